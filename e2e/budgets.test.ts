@@ -83,7 +83,10 @@ test('runs at any depth share a budget, and overshoot it by no more than the tur
     return READ;
   });
   const fan = { id: 'fan', type: 'loop', over: [1, 2, 3, 4], concurrency: 4, do: [child('down', 'middle')] };
-  const run = await api.run({ ...steps('fan', { ...fan, on_error: 'after' }, mcp('after', 'effect')), budget: { cost: 0.1 } });
+  const run = await api.run({
+    ...steps('fan', { ...fan, on_error: 'after' }, mcp('after', 'effect')),
+    budget: { cost: 0.1 },
+  });
   expect(run).toMatchObject(EXCEEDED);
   expect([model.requests.length, ledger.calls('after')]).toEqual([4, []]);
 });
@@ -92,11 +95,18 @@ test("a child's own budget adds a limit, which its parent may handle, and lifts 
   await api.ok('POST', '/workflows', desk('thrifty', { tokens: 15 }));
   await api.ok('POST', '/workflows', desk('lavish', { tokens: 9000 }));
   const parent = (workflow) => ({
-    ...steps('parent', child('down', workflow, { retries: 2, on_error: 'end' }), { id: 'end', type: 'end', result: '$_last_error.class' }),
+    ...steps('parent', child('down', workflow, { retries: 2, on_error: 'end' }), {
+      id: 'end',
+      type: 'end',
+      result: '$_last_error.class',
+    }),
     budget: { tokens: 45 },
   });
   answerAtTurn(99);
-  expect(await api.run(parent('thrifty'))).toMatchObject({ output: 'budget_exceeded', budget: { spent: { tokens: 15 } } });
+  expect(await api.run(parent('thrifty'))).toMatchObject({
+    output: 'budget_exceeded',
+    budget: { spent: { tokens: 15 } },
+  });
   answerAtTurn(99);
   expect([await api.run(parent('lavish')), model.requests.length]).toMatchObject([EXCEEDED, 3]);
 });
@@ -109,7 +119,13 @@ test('a server that reports no usage is held to the budget by estimates', async 
 
 test("a graph's and a guide's budgets hold too", async () => {
   model.script(() => 'Thought.');
-  const nodes = ['a', 'b'].map((id) => ({ id, type: 'mcp_call', mcp_server: 'agent', tool: 'think', params: { prompt: id } }));
+  const nodes = ['a', 'b'].map((id) => ({
+    id,
+    type: 'mcp_call',
+    mcp_server: 'agent',
+    tool: 'think',
+    params: { prompt: id },
+  }));
   const graph = { name: 'G', nodes, edges: [{ source: 'a', target: 'b' }] };
   const think = (name) => ({ name, tool: 'agent-think', with: { prompt: 'Why?' } });
   const guide = { name: 'Guide', jobs: { main: { steps: [think('a'), think('b')] } } };
@@ -129,7 +145,10 @@ test('a budget of cost is refused before the run if any model beneath it has no 
   expect((await api.run({ ...listed, budget: { tokens: 100 } })).status).toBe('completed');
   await project.write('listed.json', listed);
   const checked = await project.run(['validate', 'listed.json']);
-  expect([checked.code, checked.stderr]).toEqual([2, expect.stringMatching(/listed\.json:\d+.*mock\/unpriced.*models\.info/)]);
+  expect([checked.code, checked.stderr]).toEqual([
+    2,
+    expect.stringMatching(/listed\.json:\d+.*mock\/unpriced.*models\.info/),
+  ]);
 });
 
 test('the commands show cost and budget', async () => {
@@ -143,13 +162,22 @@ test('the commands show cost and budget', async () => {
     belay('runs', 'show', /Run (\S+) completed/.exec(stderr)[1]),
     belay('runs', 'list', '--workflow', 'shown'),
   ]);
-  expect([shown.stdout, list.stdout]).toEqual([expect.stringContaining(lines), expect.stringMatching(/COST\n.* 0\.30/)]);
+  expect([shown.stdout, list.stdout]).toEqual([
+    expect.stringContaining(lines),
+    expect.stringMatching(/COST\n.* 0\.30/),
+  ]);
 });
 
 test("spans follow OpenTelemetry's conventions for models and MCP, and hold nothing that was said", async () => {
   answerAtTurn(2);
   const { id } = await api.run(desk('traced'));
-  const call = { jsonrpc: '2.0', id: 7, method: 'tools/call', params: { name: 'list_specifications', arguments: {} } };
+  const _meta = { traceparent: `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01` };
+  const call = {
+    jsonrpc: '2.0',
+    id: 7,
+    method: 'tools/call',
+    params: { name: 'list_specifications', arguments: {}, _meta },
+  };
   await api.send('POST', '/mcp', call, { accept: 'application/json, text/event-stream' });
   await eventually(() => {
     const spans = collector.spans.filter(({ attributes }) => attributes['belay.run.id'] === id);
@@ -164,8 +192,13 @@ test("spans follow OpenTelemetry's conventions for models and MCP, and hold noth
       'gen_ai.usage.output_tokens': 5,
       'gen_ai.response.finish_reasons': { values: [{ stringValue: 'tool_calls' }] },
     });
-    expect(spans[1].attributes).toMatchObject({ 'mcp.method.name': 'tools/call', 'gen_ai.tool.name': 'read', 'network.transport': 'pipe' });
+    expect(spans[1].attributes).toMatchObject({
+      'mcp.method.name': 'tools/call',
+      'gen_ai.tool.name': 'read',
+      'network.transport': 'pipe',
+    });
     expect(collector.spans.find(({ name }) => name === 'tools/call list_specifications')).toMatchObject({
+      parentSpanId: 'b'.repeat(16),
       attributes: { 'mcp.method.name': 'tools/call', 'jsonrpc.request.id': '7', 'http.route': '/mcp' },
     });
   });
@@ -176,7 +209,7 @@ test('after kill -9 in a turn, each finished turn has been charged once, and the
   model.script(({ turn }) => (turn === 3 && model.requests.length === 3 ? new Promise(() => {}) : READ));
   const { id } = await api.launch(desk('crashed', { cost: 0.4 }));
   await eventually(() => expect(model.requests).toHaveLength(3));
-  await server.kill();
+  await server.process.stop('SIGKILL');
   const run = await (await startEmbedded(project)).api.settled(id);
   expect(run).toMatchObject({ ...EXCEEDED, usage: { cost: 0.4 }, budget: { spent: { cost: 0.4, tokens: 60 } } });
   expect(model.requests.map(({ turn }) => turn)).toEqual([1, 2, 3, 3, 4]);

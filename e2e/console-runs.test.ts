@@ -8,7 +8,9 @@ const HTML = '<img src=x onerror=alert(1)><b>bold</b>';
 const secondHalf = Promise.withResolvers<void>();
 const model = await startModelMock(() => ({ text: 'First words of the answer. '.repeat(8), hold: secondHalf.promise }));
 afterAll(() => model.close());
-const { api, ledger, withKey } = await stackForFile({ settings: { models: model.settings } });
+const { api, ledger, withKey } = await stackForFile({
+  settings: { models: { ...model.settings, info: { 'mock/priced': { price: { input: 5000, output: 10_000 } } } } },
+});
 const open = await browserForFile(api.url);
 
 const nodeIs = (page: Page, step, state) => page.locator(`[data-step="${step}"][data-state="${state}"]`).waitFor();
@@ -257,4 +259,17 @@ test('a run says which event it waits for, and an operator sends it', async () =
   await press(page, 'Send');
   await runIs(page, 'Completed');
   expect((await api.settled(run.id)).output).toEqual({ status: 'succeeded' });
+});
+
+test("a run's cost is in the list, on its page against its budget, and on its step", async () => {
+  model.script(() => 'Done.');
+  const ask = { id: 'ask', type: 'agent', agent_id: 'clerk', prompt: 'Go' };
+  const { id } = await api.run({ ...steps('priced', ask), agents: { clerk: { model: 'mock/priced' } }, budget: { cost: 2.5 } });
+  const page = await open('/runs');
+  await page.getByRole('cell', { name: '0.10', exact: true }).waitFor();
+  await page.locator(`a[href$="/runs/${id}"]`).click();
+  await page.getByText('0.10 of 2.50 spent').waitFor();
+  await page.locator('[data-step="ask"]').click();
+  await page.getByText('0.10 of 2.50 spent').waitFor({ state: 'hidden' });
+  expect(await page.getByText('10 tokens in').first().textContent()).toBe('10 tokens in, 5 out, cost 0.10');
 });

@@ -61,7 +61,9 @@ test("one trace leads from the caller's span through the queue to a tool, a pool
   );
   const named = (name) => collector.spans.find((span) => span.traceId === caller.traceId && span.name === name);
   expect(named('POST /runs').parentSpanId).toBe(caller.spanId);
-  expect(collector.spans.find((span) => traceparentOf(span) === ledger.calls('pooled')[0].traceparent).attributes).toMatchObject({ 'belay.run.id': run.id, 'belay.step.id': 'pooled', 'belay.server': 'far' });
+  expect(
+    collector.spans.find((span) => traceparentOf(span) === ledger.calls('pooled')[0].traceparent).attributes,
+  ).toMatchObject({ 'belay.run.id': run.id, 'belay.step.id': 'pooled', 'belay.server': 'far' });
   expect(european.logs()).toContainEqual(
     expect.objectContaining({ run_id: run.id, step_id: 'pooled', trace_id: caller.traceId, outcome: 'result' }),
   );

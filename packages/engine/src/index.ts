@@ -60,6 +60,7 @@ export {
 } from './retry/earlier-step.ts';
 export { ReplayedRun } from './retry/replayed-run.ts';
 export { readSnapshot, writeSnapshot } from './snapshot.ts';
+export { BUDGET_EXCEEDED, exactCost, refuseOverBudget, type Spending, totalUsage } from './spending.ts';
 export {
   type Ending,
   type Failure,
@@ -73,4 +74,3 @@ export {
 export { readHandover } from './undo/duty.ts';
 export { type CompensationState, compensationOf, NOT_UNDONE } from './undo/undoing.ts';
 export { ITEM_KINDS, type ItemKind } from './work-items.ts';
-export { BUDGET_EXCEEDED, exactCost, refuseOverBudget, type Spending, totalUsage } from './spending.ts';

@@ -250,7 +250,7 @@ export class Interpreter extends StateDraft {
   failRun(frame: Frame, code: string, message: string, outcome?: 'unknown'): void {
     const error = { ...this.#failure(frame, code, message), ...(outcome && { outcome }) };
     this.state.ending = { status: 'failed', output: null, error };
-    for (const holder of [...this.selfAndAncestors(frame)]) {
+    for (const holder of Array.from(this.selfAndAncestors(frame))) {
       this.#cancelChildren(holder);
       this.drop(holder, this.state.ending);
     }

@@ -1,9 +1,9 @@
 import type { Block, CallTarget, EventAddress, Json, Plan } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
 import type { Usage } from './events.ts';
-import { totalUsage } from './spending.ts';
 import { blockOf } from './plan-index.ts';
 import { type Denial, type ItemEnd, type ItemRequest, type RunRecord, type StepChange } from './records.ts';
+import { totalUsage } from './spending.ts';
 import type { Frame, RunState } from './state.ts';
 
 const MOST_WARNINGS = 10;

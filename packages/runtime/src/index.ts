@@ -110,6 +110,7 @@ export {
 export { unmatchedInToolset, unmatchedPatterns } from './policies/unmatched-patterns.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export { type AuditFilter, AuditStore } from './ports/audit-store.ts';
+export type { BudgetStore, StoredBudget } from './ports/budget-store.ts';
 export { type ConnectionKey, type ConnectionRecord, ConnectionStore } from './ports/connection-store.ts';
 export {
   type CallingRun,
@@ -143,6 +144,7 @@ export {
   type Wake,
 } from './ports/journal-store.ts';
 export { KeyStore, type StoredKey } from './ports/key-store.ts';
+export type { ModelMeter, ModelReplyFacts, ModelRequestFacts, TokenCounts } from './ports/model-meter.ts';
 export {
   type AccessToken,
   AccessTokens,
@@ -173,10 +175,10 @@ export {
   type OAuthSettings,
   type OidcSettings,
   type Person,
+  type Price,
   type ProviderSettings,
   type RestTransport,
   type Route,
-  type Price,
   type ServerSettings,
   type ServerTransport,
   type ServiceSettings,
@@ -340,6 +342,7 @@ export {
 export { schemaMismatchOf } from './work-items/typed-values.ts';
 export { WorkItems } from './work-items/work-items.ts';
 export { type CallableWorkflow, CallableWorkflows } from './workflows/callable-workflows.ts';
+export { checkPrices, missingPrice, modelsNamed, unpricedModels } from './workflows/price-check.ts';
 export { liveHead, type Precondition, type Publication, Registry } from './workflows/registry.ts';
 export { isHostAllowed, webhookSecretsFor } from './workflows/trust.ts';
 export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
@@ -355,6 +358,3 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export type { BudgetStore, StoredBudget } from './ports/budget-store.ts';
-export type { ModelMeter, ModelReplyFacts, ModelRequestFacts, TokenCounts } from './ports/model-meter.ts';
-export { checkPrices, missingPrice, modelsNamed, unpricedModels } from './workflows/price-check.ts';

@@ -103,6 +103,7 @@ export { checkPeers } from './tools/check-peers.ts';
 export { checkTools } from './tools/check-tools.ts';
 export { completeCatalog, resolveToolName, type ToolResolution, toolsMeant } from './tools/resolve-tool-name.ts';
 export { probeTarget, type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
+export { describeBudget, formatCost } from './values/cost.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/event-address.ts';
@@ -119,4 +120,3 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
-export { describeBudget, formatCost } from './values/cost.ts';

@@ -1,7 +1,6 @@
-import { formatCost } from '@belay/workflow-model';
 import type { Run, RunStatus, RunSummary } from '@belay/client';
 import { hasEnded, RUN_STATUSES } from '@belay/engine';
-import { describeEvent } from '@belay/workflow-model';
+import { describeEvent, formatCost } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';

@@ -1,5 +1,4 @@
-import { checkPrices } from '@belay/runtime';
-import { unmatchedPatterns } from '@belay/runtime';
+import { checkPrices, unmatchedPatterns } from '@belay/runtime';
 import { BelayError, checkPeers, type Diagnostic, type Findings, isTestFileName } from '@belay/workflow-model';
 import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
 import type { Command } from 'commander';

@@ -1,6 +1,5 @@
-import { describeBudget, formatCost } from '@belay/workflow-model';
 import type { Client, Run, WorkItem } from '@belay/client';
-import { describeEvent } from '@belay/workflow-model';
+import { describeBudget, describeEvent, formatCost } from '@belay/workflow-model';
 import { headline } from './ask.ts';
 import { howToConsent, printJson, tell } from './output.ts';
 

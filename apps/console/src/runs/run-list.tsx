@@ -1,5 +1,5 @@
-import { formatCost } from '@belay/workflow-model';
 import type { RunStatus, RunSummary } from '@belay/client';
+import { formatCost } from '@belay/workflow-model';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Activity, Play, SearchX, X } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
@@ -143,10 +143,23 @@ export default function RunList() {
               <Table
                 label="Runs"
                 className="max-sm:[&_tr>:nth-child(n+4)]:hidden"
-                columns={['Workflow', 'Status', 'Started', 'Duration', ...(found.some(hasCost) ? ['Cost'] : []), 'By', 'Run']}
+                columns={[
+                  'Workflow',
+                  'Status',
+                  'Started',
+                  'Duration',
+                  ...(found.some(hasCost) ? ['Cost'] : []),
+                  'By',
+                  'Run',
+                ]}
               >
                 {found.slice(0, most).map((run) => (
-                  <Row key={run.id} run={run} showsCost={found.some(hasCost)} name={run.revision === null ? undefined : names.get(run.workflow_id)} />
+                  <Row
+                    key={run.id}
+                    run={run}
+                    showsCost={found.some(hasCost)}
+                    name={run.revision === null ? undefined : names.get(run.workflow_id)}
+                  />
                 ))}
               </Table>
               {found.length > most && (
@@ -209,7 +222,9 @@ function Row({ run, name, showsCost }: RowProps) {
         {run.status !== 'queued' && <Elapsed from={run.created_at} to={run.ended_at} />}
       </td>
       {showsCost && (
-        <td className="text-muted-foreground tabular-nums">{run.usage?.cost !== undefined && formatCost(run.usage.cost)}</td>
+        <td className="text-muted-foreground tabular-nums">
+          {run.usage?.cost !== undefined && formatCost(run.usage.cost)}
+        </td>
       )}
       <td className="max-w-40 truncate text-muted-foreground">{run.started_by}</td>
       <td className="font-mono text-xs text-muted-foreground">{shortId(run.id)}</td>

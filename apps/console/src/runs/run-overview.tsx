@@ -1,5 +1,5 @@
-import { describeBudget } from '@belay/workflow-model';
 import type { Run } from '@belay/client';
+import { describeBudget } from '@belay/workflow-model';
 import { Link, useSearchParams } from 'react-router';
 import { useSession } from '../api/session.ts';
 import { CodeBlock } from '../ui/code.tsx';

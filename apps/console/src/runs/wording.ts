@@ -1,5 +1,5 @@
-import { formatCost } from '@belay/workflow-model';
 import type { RunSummary } from '@belay/client';
+import { formatCost } from '@belay/workflow-model';
 import { counted } from '../ui/counted.ts';
 import type { LiveStep } from './run-history.ts';
 

@@ -1,8 +1,14 @@
 // Sends one prepared call, and makes its outcome fit to be recorded. Run drivers and pool workers both send through here.
 
-import { CallMeter } from './budgets.ts';
 import type { CallOutcome, Question, SendCall } from '@belay/engine';
-import { AGENT, type CallProgress, type CallRequest, findMask, type PreparedCall, type SecretMask } from '@belay/runtime';
+import {
+  AGENT,
+  type CallProgress,
+  type CallRequest,
+  findMask,
+  type PreparedCall,
+  type SecretMask,
+} from '@belay/runtime';
 import {
   type CallTarget,
   DEEPEST_VALUE,
@@ -13,6 +19,7 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
+import { CallMeter } from './budgets.ts';
 
 const LONGEST_MESSAGE = 10_000;
 /** What Belay 0.1 stored in place of a secret. Later masks name their variable. */
@@ -96,7 +103,13 @@ async function send(
   sender: Sender,
   prepared: PreparedCall,
   command: SendCall,
-  { signal, ask, mayWrite, meter, traceparent }: Pick<CallRequest, 'signal' | 'ask' | 'mayWrite' | 'meter' | 'traceparent'>,
+  {
+    signal,
+    ask,
+    mayWrite,
+    meter,
+    traceparent,
+  }: Pick<CallRequest, 'signal' | 'ask' | 'mayWrite' | 'meter' | 'traceparent'>,
 ): Promise<CallOutcome> {
   const { runId, secrets } = sender;
   const { env } = context;

@@ -1,4 +1,11 @@
-import { BUDGET_EXCEEDED, type CallOutcome, hasEnded, type Origin, refuseOverBudget, type RemoteOutcome } from '@belay/engine';
+import {
+  BUDGET_EXCEEDED,
+  type CallOutcome,
+  hasEnded,
+  type Origin,
+  type RemoteOutcome,
+  refuseOverBudget,
+} from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
 import {
   type CallingRun,

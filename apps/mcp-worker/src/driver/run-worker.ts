@@ -1,8 +1,8 @@
-import { openBudget } from '../calls/budgets.ts';
 import { setMaxListeners } from 'node:events';
 import { batched, type ClaimedRun, InFlight, isOutage, type RunKey, within } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { openBudget } from '../calls/budgets.ts';
 import { restore } from '../journal/restore.ts';
 import { throughOutages } from '../through-outages.ts';
 import { WorkerContext } from '../worker-context.ts';

@@ -1,6 +1,6 @@
-import { type CallOutcome, refuseOverBudget } from '@belay/engine';
 import {
   advance,
+  type CallOutcome,
   type Command,
   hasEnded,
   initialState,
@@ -9,6 +9,7 @@ import {
   policiesOf,
   type RunRecord,
   type RunState,
+  refuseOverBudget,
   SEMANTICS_VERSION,
   type Signal,
   type Verdict,

@@ -1,5 +1,4 @@
-import { BUDGET_EXCEEDED } from '@belay/engine';
-import { type CallOutcome, isTurnRequest, type SendCall } from '@belay/engine';
+import { BUDGET_EXCEEDED, type CallOutcome, isTurnRequest, type SendCall } from '@belay/engine';
 import { type CallTarget, isJsonObject, weigh } from '@belay/workflow-model';
 import type { Mock } from '../file/schema.ts';
 import type { KnownTools } from './known-tools.ts';
@@ -55,7 +54,8 @@ function outcomeWithoutResult(mock: Mock, target: CallTarget): CallOutcome | und
   if (asks) return { kind: 'question', question: { schema: {}, ...asks, data: null }, state: null };
   if (message === undefined) return undefined;
   if (mock.outcome) return { kind: 'refused', code, message, uncertain: true };
-  if (code === BUDGET_EXCEEDED) return { kind: 'refused', code, message, ...(target.kind !== 'workflow' && { endsRun: true }) };
+  if (code === BUDGET_EXCEEDED)
+    return { kind: 'refused', code, message, ...(target.kind !== 'workflow' && { endsRun: true }) };
   return { kind: mock.final ? 'refused' : 'error', code, message };
 }
 

@@ -48,7 +48,12 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
     cut: null,
     messages: [],
   };
-  const turn = judgeTurn(request, { ...said, outputTokens: mock.tokens ?? mock.usage?.output_tokens ?? 0 }, toolbox, agentTurns);
+  const turn = judgeTurn(
+    request,
+    { ...said, outputTokens: mock.tokens ?? mock.usage?.output_tokens ?? 0 },
+    toolbox,
+    agentTurns,
+  );
   const calls = turn.tool_calls.map((call, index) => {
     const problem = asked[index]?.problem;
     return problem === undefined ? call : { ...call, choice: null, transfer_to: null, problem };

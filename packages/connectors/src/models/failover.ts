@@ -1,11 +1,12 @@
 // Goes down a list of models. Each request is one attempt of the call, so the history shows why a model was left,
 // listeners discard its text, and its usage is its own. The engine carries the place in the list to the next attempt.
-import { MeteredRequests } from './metering.ts';
+
 import { type CallOutcome, excerpt } from '@belay/engine';
 import type { CallRequest, Model } from '@belay/runtime';
 import { z } from 'zod';
 import type { Failure } from '../failure.ts';
 import { nameOf } from './choose-model.ts';
+import { MeteredRequests } from './metering.ts';
 import type { ModelContext } from './model-context.ts';
 import { askModel } from './wire/ask-model.ts';
 import type { Conversation } from './wire/conversation.ts';

@@ -38,14 +38,25 @@ test.each([
   ['openai-chat/m', chat({ ...COUNTS, prompt_tokens_details: { cached_tokens: 600 } }), READ],
   ['local/m', chat({ ...COUNTS, prompt_cache_hit_tokens: 600 }), READ],
   ['local/m', chat({ ...COUNTS, cached_tokens: 600 }), READ],
-  ['local/m', chat({ ...COUNTS, prompt_tokens_details: { cached_tokens: 600, cache_write_tokens: 200 } }), READ_AND_WRITTEN],
+  [
+    'local/m',
+    chat({ ...COUNTS, prompt_tokens_details: { cached_tokens: 600, cache_write_tokens: 200 } }),
+    READ_AND_WRITTEN,
+  ],
   [
     'openai/m',
     {
       id: 'r',
       created_at: 1,
       model: 'm',
-      output: [{ type: 'message', id: 'a', role: 'assistant', content: [{ type: 'output_text', text: 'Hi', annotations: [] }] }],
+      output: [
+        {
+          type: 'message',
+          id: 'a',
+          role: 'assistant',
+          content: [{ type: 'output_text', text: 'Hi', annotations: [] }],
+        },
+      ],
       usage: { input_tokens: 1000, output_tokens: 100, input_tokens_details: { cached_tokens: 600 } },
     },
     READ,
@@ -64,7 +75,12 @@ test.each([
     'google/m',
     {
       candidates: [{ content: { role: 'model', parts: [{ text: 'Hi' }] }, finishReason: 'STOP' }],
-      usageMetadata: { promptTokenCount: 1000, cachedContentTokenCount: 600, candidatesTokenCount: 30, thoughtsTokenCount: 70 },
+      usageMetadata: {
+        promptTokenCount: 1000,
+        cachedContentTokenCount: 600,
+        candidatesTokenCount: 30,
+        thoughtsTokenCount: 70,
+      },
     },
     READ,
   ],

@@ -9,11 +9,11 @@ import {
   type Price,
   type TokenCounts,
 } from '@belay/runtime';
+import type { Failure } from '../failure.ts';
 import { TOKENS_PER_IMAGE } from './media.ts';
-import type { askModel } from './wire/ask-model.ts';
-import type { Conversation } from './wire/conversation.ts';
+import type { Conversation, Reply, Used } from './wire/conversation.ts';
 
-type Answer = Awaited<ReturnType<typeof askModel>>;
+type Answer = Reply | (Failure & Used);
 
 const CHARACTERS_PER_TOKEN = 4;
 export const NO_TOKENS: TokenCounts = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
@@ -94,7 +94,7 @@ export class MeteredRequests {
   }
 }
 
-function lengthOf({ text, toolCalls }: Extract<Answer, { kind: 'reply' }>): number {
+function lengthOf({ text, toolCalls }: Reply): number {
   return text.length + (toolCalls.length > 0 ? JSON.stringify(toolCalls).length : 0);
 }
 

@@ -1,10 +1,10 @@
-import { infoOf } from '@belay/runtime';
-import { costOf, NO_TOKENS, tokenCount } from './metering.ts';
 import type { CallOutcome } from '@belay/engine';
 import type { NamedProvider, PreparedCall, Unprepared } from '@belay/runtime';
+import { infoOf } from '@belay/runtime';
 import { asText, parseJson } from '@belay/workflow-model';
 import { z } from 'zod';
 import { chooseModerator } from './choose-model.ts';
+import { costOf, NO_TOKENS, tokenCount } from './metering.ts';
 import type { ModelContext } from './model-context.ts';
 import { Exchange } from './wire/exchange.ts';
 

@@ -1,9 +1,9 @@
-import { BUDGET_EXCEEDED } from '../spending.ts';
 import { evaluate, type FlowBlock, isTruthy, type Json } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
 import type { BlockModule, Interpreter } from '../interpreter.ts';
 import { childPath } from '../paths.ts';
 import { present } from '../plan-index.ts';
+import { BUDGET_EXCEEDED } from '../spending.ts';
 import type { Frame } from '../state.ts';
 
 interface FlowProgress {

@@ -6,6 +6,7 @@ import {
   AuditLog,
   AuditStore,
   CallableWorkflows,
+  checkPrices,
   DocumentWork,
   Idempotency,
   IdempotencyStore,
@@ -14,6 +15,7 @@ import {
   Launcher,
   LiveBus,
   LiveCatalog,
+  liveHead,
   PlanCache,
   policiesOf,
   Registry,
@@ -27,8 +29,6 @@ import {
   SkillRuns,
   Telemetry,
   ToolRelay,
-  checkPrices,
-  liveHead,
   WorkflowChecker,
   WorkflowStore,
   WorkItems,
@@ -55,7 +55,14 @@ const registry = [
   provide(Idempotency, { store: IdempotencyStore }, ({ store }) => new Idempotency(store)),
   provide(
     WorkflowChecker,
-    { catalog: LiveCatalog, settings: Settings, secrets: SecretGuard, documents: DocumentWork, store: WorkflowStore, plans: PlanCache },
+    {
+      catalog: LiveCatalog,
+      settings: Settings,
+      secrets: SecretGuard,
+      documents: DocumentWork,
+      store: WorkflowStore,
+      plans: PlanCache,
+    },
     ({ catalog, settings, secrets, documents, store, plans }) =>
       new WorkflowChecker(catalog, settings.limits.document, settings.allow, secrets, documents, (namespace, plan) =>
         checkPrices(plan, settings, async (id) => {

@@ -1,5 +1,12 @@
 // Traces and counts requests to models, by OpenTelemetry's semantic conventions for generative AI.
-import { findModels, infoOf, type Model, type ModelReplyFacts, type ModelRequestFacts, type ModelSettings } from '@belay/runtime';
+import {
+  findModels,
+  infoOf,
+  type Model,
+  type ModelReplyFacts,
+  type ModelRequestFacts,
+  type ModelSettings,
+} from '@belay/runtime';
 import type { Metrics } from '../metrics/metrics.ts';
 import type { Attributes, Tracer } from '../tracing/open-tracer.ts';
 
@@ -56,7 +63,14 @@ export function watchModel(
   };
 }
 
-function requestAttributes({ model, operation, maxTokens, temperature, topP, wantsJson }: ModelRequestFacts): Attributes {
+function requestAttributes({
+  model,
+  operation,
+  maxTokens,
+  temperature,
+  topP,
+  wantsJson,
+}: ModelRequestFacts): Attributes {
   const { name, type, baseUrl } = model.provider;
   const address = URL.parse(baseUrl);
   return {

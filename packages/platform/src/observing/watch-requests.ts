@@ -4,12 +4,15 @@ import type { Attributes, Span, Tracer } from '../tracing/open-tracer.ts';
 import type { Observer } from './observer.ts';
 
 const PROBES = new Set(['/healthz', '/readyz', '/metrics']);
+/** A longer MCP message is not parsed a second time for its span, which is then that of any HTTP request. */
+const LONGEST_MESSAGE_READ = 2 ** 20;
 const mcpRequest = z.object({
   jsonrpc: z.string(),
   params: z.object({ _meta: z.object({ traceparent: z.string() }) }),
 });
 
-const MCP_METHOD = /^(?:initialize|ping|(?:tools|prompts|resources|tasks|server|logging|completion|notifications)\/[a-zA-Z/_]{1,30})$/;
+const MCP_METHOD =
+  /^(?:initialize|ping|(?:tools|prompts|resources|tasks|server|logging|completion|notifications)\/[a-zA-Z/_]{1,30})$/;
 const mcpMessage = z.object({
   jsonrpc: z.string(),
   id: z.union([z.string(), z.number()]).optional().catch(undefined),
@@ -63,11 +66,12 @@ function lazySpan(tracer: Tracer, request: FastifyRequest, route: string): () =>
   let span: Span | undefined;
   return () => {
     if (span) return span;
-    const mcp = route.startsWith('/mcp') ? describeMcp(request) : undefined;
+    const message = route.startsWith('/mcp') ? readMessage(request.body) : undefined;
+    const mcp = describeMcp(message, request);
     span = tracer.start({
       name: mcp?.name ?? `${method} ${route}`,
       kind: 'SERVER',
-      parent: mcpRequest.safeParse(request.body).data?.params._meta.traceparent ?? headers.traceparent?.toString(),
+      parent: mcpRequest.safeParse(message).data?.params._meta.traceparent ?? headers.traceparent?.toString(),
       startTime,
       attributes: { 'http.request.method': method, 'http.route': route, ...mcp?.attributes },
     });
@@ -75,8 +79,18 @@ function lazySpan(tracer: Tracer, request: FastifyRequest, route: string): () =>
   };
 }
 
+/** A body arrives as bytes, and its route reports any fault in it. */
+function readMessage(body: unknown): unknown {
+  if (!Buffer.isBuffer(body) || body.length > LONGEST_MESSAGE_READ) return undefined;
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    return undefined;
+  }
+}
+
 /** A request that holds one MCP message is named by OpenTelemetry's conventions for MCP. */
-function describeMcp({ body, headers }: FastifyRequest): { name: string; attributes: Attributes } | undefined {
+function describeMcp(body: unknown, { headers }: FastifyRequest): { name: string; attributes: Attributes } | undefined {
   const message = mcpMessage.safeParse(body).data;
   if (!message) return undefined;
   const { id, method, params } = message;

@@ -119,7 +119,10 @@ export function watchCall(
       const ms = performance.now() - sentAt;
       const { kind: outcome, usage } = ending;
       const isToolError = outcome === 'error' && ending.code === 'tool_error';
-      span?.end({ 'belay.call.outcome': outcome }, isToolError ? 'tool_error' : 'message' in ending ? outcome : undefined);
+      span?.end(
+        { 'belay.call.outcome': outcome },
+        isToolError ? 'tool_error' : 'message' in ending ? outcome : undefined,
+      );
       if (metrics) {
         const label = labelOf(target, settings);
         metrics.stepDuration.observe({ kind, target: label }, ms / 1000);
@@ -147,7 +150,10 @@ function callSpan(settings: Settings, target: CallTarget, place: Omit<SpanStart,
     attributes: { ...place.attributes, ...more },
   });
   if (target.kind === 'a2a')
-    return span(`invoke_agent ${target.agent}`, { 'gen_ai.operation.name': 'invoke_agent', 'gen_ai.agent.name': target.agent });
+    return span(`invoke_agent ${target.agent}`, {
+      'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.agent.name': target.agent,
+    });
   if (target.kind !== 'tool' && target.kind !== 'service') return span(describe(target));
   const service = target.kind === 'service' ? settings.services.get(target.service) : undefined;
   const server = target.kind === 'tool' ? target.server : service?.kind === 'mcp' ? service.server : undefined;

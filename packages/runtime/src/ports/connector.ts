@@ -1,4 +1,3 @@
-import type { ModelMeter } from './model-meter.ts';
 import {
   type CallOutcome,
   type CallPolicy,
@@ -9,6 +8,7 @@ import {
 } from '@belay/engine';
 import type { CallTarget, EnvSlot, Json, JsonObject, Plan } from '@belay/workflow-model';
 import type { ClaimedRun } from './journal-store.ts';
+import type { ModelMeter } from './model-meter.ts';
 
 /** The run on whose behalf a call is made. */
 export interface CallingRun {

@@ -1,6 +1,6 @@
-import type { BudgetStore, StoredBudget } from './budget-store.ts';
 import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
 import type { Page, PageRequest } from '../page.ts';
+import type { BudgetStore, StoredBudget } from './budget-store.ts';
 import type { Lineage, RunKey } from './journal-store.ts';
 
 /** How many steps are included when a run is read. Earlier ones must be listed separately. */

@@ -1,8 +1,8 @@
-import type { ModelReplyFacts, ModelRequestFacts } from './model-meter.ts';
 import type { CallOutcome, RunRecord, SendCall } from '@belay/engine';
 import type { CallTarget } from '@belay/workflow-model';
 import type { CallingRun } from './connector.ts';
 import type { ClaimedRun } from './journal-store.ts';
+import type { ModelReplyFacts, ModelRequestFacts } from './model-meter.ts';
 
 export type { CallOutcome, RunRecord, SendCall };
 

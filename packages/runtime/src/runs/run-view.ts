@@ -49,8 +49,13 @@ export function viewCompensation(status: string | null | undefined): z.infer<typ
   return status === 'completed' || status === 'failed' ? { status } : null;
 }
 
-export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int(),
- cost: z.number().optional().describe('Present if the cost of all of these tokens is known.') }).meta({ id: 'Usage' });
+export const usageSchema = z
+  .object({
+    input_tokens: z.int(),
+    output_tokens: z.int(),
+    cost: z.number().optional().describe('Present if the cost of all of these tokens is known.'),
+  })
+  .meta({ id: 'Usage' });
 
 const budgetSchema = z
   .object({

@@ -1,8 +1,8 @@
 // A budget of cost can be kept only if every model that the run may ask has a price.
 import { type Diagnostic, listBlocks, type Plan, Report, serversUsed } from '@belay/workflow-model';
 import { findModels, infoOf, type Model } from '../model-names.ts';
-import { AGENT } from '../ports/tools.ts';
 import type { ModelSettings, ServerSettings, ServiceSettings } from '../ports/operator-settings.ts';
+import { AGENT } from '../ports/tools.ts';
 
 export interface PriceSettings {
   readonly models: ModelSettings;

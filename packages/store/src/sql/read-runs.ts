@@ -1,7 +1,7 @@
-import { BUDGET } from './budgets.ts';
 import type { RunStatus } from '@belay/engine';
 import { PAGE_BYTES, type RunKey, type RunWithRecords, type StoredRun } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
+import { BUDGET } from './budgets.ts';
 import { bytesOf, type Sized } from './read-sized.ts';
 
 // Reads runs with the records of a range of steps, cut to `PAGE_BYTES`. A page is filled forwards from its first step,

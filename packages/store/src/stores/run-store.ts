@@ -1,4 +1,3 @@
-import { budgetStore } from '../sql/budgets.ts';
 import { SEMANTICS_VERSION } from '@belay/engine';
 import {
   batched,
@@ -13,6 +12,7 @@ import {
 } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { budgetStore } from '../sql/budgets.ts';
 import { createRuns, startRetry } from '../sql/create-runs.ts';
 import { cutPage } from '../sql/cut-page.ts';
 import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';

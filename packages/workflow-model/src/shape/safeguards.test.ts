@@ -87,7 +87,7 @@ test.each([
 });
 
 test('a saved guide with a safeguard that does nothing can still be read', () => {
-  const source = JSON.stringify(inGuide({}, { budget: 5 }));
+  const source = JSON.stringify(inGuide({}, { max_cost: 5 }));
   expect([readGuide(source).guide, readGuide(source, { isSaved: true }).guide?.name]).toEqual([null, 'W']);
 });
 

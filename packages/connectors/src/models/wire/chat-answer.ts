@@ -134,7 +134,12 @@ export class ChatAnswer {
     // DeepSeek, Moonshot, OpenRouter and proxies for Claude each have their own names for the cache's share of the prompt.
     const given = objectOr(usage.prompt_tokens_details);
     const details = this.#usage.prompt_tokens_details;
-    const read = [given.cached_tokens, usage.prompt_cache_hit_tokens, usage.cached_tokens, usage.cache_read_input_tokens];
+    const read = [
+      given.cached_tokens,
+      usage.prompt_cache_hit_tokens,
+      usage.cached_tokens,
+      usage.cache_read_input_tokens,
+    ];
     details.cached_tokens = most(details.cached_tokens, ...read);
     this.cacheWriteTokens = most(this.cacheWriteTokens, given.cache_write_tokens, usage.cache_creation_input_tokens);
   }

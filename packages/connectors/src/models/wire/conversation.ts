@@ -1,5 +1,5 @@
-import type { TokenCounts } from '@belay/runtime';
 import type { Usage } from '@belay/engine';
+import type { TokenCounts } from '@belay/runtime';
 import type { Json, JsonObject, Sampling } from '@belay/workflow-model';
 import type { Image } from '../media.ts';
 

@@ -1,4 +1,3 @@
-import { tokenCount } from '../metering.ts';
 import { legalName } from '@belay/engine';
 import type { Model } from '@belay/runtime';
 import { isJsonList, type JsonObject } from '@belay/workflow-model';
@@ -26,6 +25,7 @@ import { z } from 'zod';
 import { type Failure, failureIn } from '../../failure.ts';
 import { plainJson } from '../../results/call-result.ts';
 import type { Image } from '../media.ts';
+import { tokenCount } from '../metering.ts';
 import { ChatCompletion, speaksChatCompletions } from './chat-completions.ts';
 import { type Conversation, type Reply, type Used, WHOLE_REASONS } from './conversation.ts';
 import { exactArguments } from './exact-arguments.ts';

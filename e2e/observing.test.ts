@@ -96,9 +96,9 @@ test('logs name the run and the step, and no log, span or metric holds a secret 
       { ...ids, level: 'warn', msg: 'A run failed' },
     ]),
   );
-  await eventually(() => expect(lineage('boom')).toEqual(['POST /runs', 'run chain', 'tool ledger.decline']));
+  await eventually(() => expect(lineage('boom')).toEqual(['POST /runs', 'run chain', 'tools/call decline']));
   await eventually(() => expect(collector.spans.map(({ name }) => name)).toContain('GET /runs/:id'));
-  expect(collector.spans.find(({ name }) => name === 'tool ledger.decline').status.code).toBe(2);
+  expect(collector.spans.find(({ name }) => name === 'tools/call decline').status.code).toBe(2);
   const told = collector.exports.map(({ body }) => body.toString());
   for (const app of [gateway, scheduler, worker, european])
     told.push(JSON.stringify(app.logs()), await app.api.ok('GET', '/metrics'));

@@ -264,7 +264,11 @@ test('a run says which event it waits for, and an operator sends it', async () =
 test("a run's cost is in the list, on its page against its budget, and on its step", async () => {
   model.script(() => 'Done.');
   const ask = { id: 'ask', type: 'agent', agent_id: 'clerk', prompt: 'Go' };
-  const { id } = await api.run({ ...steps('priced', ask), agents: { clerk: { model: 'mock/priced' } }, budget: { cost: 2.5 } });
+  const { id } = await api.run({
+    ...steps('priced', ask),
+    agents: { clerk: { model: 'mock/priced' } },
+    budget: { cost: 2.5 },
+  });
   const page = await open('/runs');
   await page.getByRole('cell', { name: '0.10', exact: true }).waitFor();
   await page.locator(`a[href$="/runs/${id}"]`).click();

@@ -71,3 +71,12 @@ test('a handler is told when the call may have had its effect', () => {
   run.loseWorker();
   expect(run.output).toMatchObject({ class: 'unknown_outcome', outcome: 'unknown' });
 });
+
+test.each([
+  [{ except: 'unknown_outcome', to: 1 }, 'failed'],
+  [{ to: 1 }, 'running'],
+])("after a child's own budget is spent, the handler %j leaves the run %s", (handler, status) => {
+  const run = start(flow('', [{ block: call('child'), next: [], onError: [handler] }, call('after')]));
+  run.endCall('child', { kind: 'refused', code: 'budget_exceeded', message: 'Spent.' });
+  expect(run.status).toBe(status);
+});

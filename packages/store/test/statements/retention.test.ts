@@ -18,6 +18,8 @@ const TABLES = [
   'task_messages',
   'push_configs',
   'tool_calls',
+  'budgets',
+  'budget_charges',
 ];
 
 beforeEach(() => db.sql(`TRUNCATE ${TABLES.join()}, plans, workflow_revisions, guide_sessions`));
@@ -39,6 +41,8 @@ async function run(...changes: string[]) {
       VALUES ('${id}', 'default', '${id}', 1, 'input', 'completed', '');
     INSERT INTO tasks (id, namespace, run_id, context_id, caller, skill) VALUES ('${id}', 'default', '${id}', '', '', '');
     INSERT INTO task_messages (namespace, key, task_id, message) VALUES ('default', '${id}', '${id}', '');
+    INSERT INTO budgets (run_id, namespace) VALUES ('${id}', 'default');
+    INSERT INTO budget_charges VALUES ('${id}', '${id}');
     INSERT INTO tool_calls VALUES ('${id}', 'default', '', '', NULL, false);
     INSERT INTO push_configs (task_id, id, namespace, config, finished) VALUES ('${id}', '', 'default', '', true)`);
   return id;

@@ -74,3 +74,14 @@ test("a chat keeps its guide's queue, and the labels that need no input", () => 
   const { plan } = compile({ labels: { order: ORDER, team: 'a' }, concurrency: {} }, 'guide');
   expect(runKeysForChat(plan).keys).toMatchObject({ labels: [['team', 'a']], concurrency: { limit: 1 } });
 });
+
+test.each(Object.keys(FORMATS))('the %s format takes a budget, and refuses one that would limit nothing', (format) => {
+  const { plan, warnings } = compile({ budget: { cost: 2.5, tokens: 9 } }, format);
+  expect([plan.budget, warnings]).toMatchObject([{ cost: 2.5, tokens: 9 }, []]);
+  expect(runKeysForChat(plan).budget).toEqual(plan.budget);
+  for (const budget of [{}, 5, { cost: 0 }, { cost: '$2' }, { tokens: 1.5 }, { cost: 1, token: 5 }])
+    expect(compile({ budget }, format)).toMatchObject({
+      plan: null,
+      errors: [{ path: expect.stringMatching(/budget/) }],
+    });
+});

@@ -66,7 +66,7 @@ export interface Transition {
 export interface ErrorHandler {
   /** Only failures with this code. */
   readonly code?: string;
-  /** Any failure but one with this code. */
+  /** Any failure but one with this code, or a spent budget. */
   readonly except?: string;
   /** Receives `{step, message, class}`. */
   readonly variable?: string;

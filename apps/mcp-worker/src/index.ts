@@ -95,6 +95,7 @@ const connectors = provide(
       },
       pools: { served: own.pools, others },
       prepareChild: (target, caller, signal) => children.prepare(target, caller, signal),
+      offerChild: (workflow, caller, signal) => children.offer(workflow, caller, signal),
       prepareSkill: (skill, caller) => skills.prepare(skill, caller, created),
       version: VERSION,
       logger,

@@ -18,6 +18,7 @@ import { HttpClient } from './http/http-client.ts';
 import { createAgentServer } from './models/agent-server.ts';
 import { missingModelCheck } from './models/missing-models.ts';
 import { prepareModeration } from './models/moderation.ts';
+import type { ToolSources } from './models/turn/toolbox.ts';
 import { prepareTurn, type TurnLimits } from './models/turn/turn.ts';
 import { prepareSearch } from './search/search-call.ts';
 import { createServices } from './services/services.ts';
@@ -35,6 +36,7 @@ export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOp
     caller: CallingRun,
     signal: AbortSignal,
   ) => ReturnType<Connector['prepare']>;
+  readonly offerChild: ToolSources['offerChild'];
   readonly prepareSkill: (skill: string, caller: CallingRun) => PreparedCall;
 }
 

@@ -29,6 +29,7 @@ export {
   offerAgent,
   offerOwnTool,
   offerServerTool,
+  offerWorkflow,
   toolboxOf,
 } from './model-turns/offered-tools.ts';
 export { outstanding } from './outstanding.ts';

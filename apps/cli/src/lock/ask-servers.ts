@@ -71,6 +71,7 @@ export async function askServers(
       servers,
       intake: new Intake(),
       prepareChild: onlyLists,
+      offerChild: onlyLists,
       prepareSkill: onlyLists,
     });
     opened.push(connectors);

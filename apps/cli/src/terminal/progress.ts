@@ -1,6 +1,7 @@
 import type { RunUpdate } from '@belay/client';
-import { describeEvent } from '@belay/workflow-model';
-import { placeOf, tell, tellPart } from './output.ts';
+import { describeEvent, excerpt, isJsonObject } from '@belay/workflow-model';
+import { tell, tellPart } from './output.ts';
+import { TeamNames } from './team-names.ts';
 
 const MARGIN = '    │ ';
 
@@ -8,6 +9,7 @@ const MARGIN = '    │ ';
 export class Progress {
   readonly #startedAt = new Map<string, number>();
   readonly #repeats = new Repeats();
+  readonly #names = new TeamNames();
   /** The path whose streamed text is on the last line, which has no line break yet. */
   #speaker: string | undefined;
   /** The path that the last line was about. */
@@ -43,18 +45,18 @@ export class Progress {
     if (update.type === 'step_started') this.#startedAt.set(update.path, at);
     const startedAt = this.#startedAt.get(update.path) ?? at;
     if (update.type === 'step_ended') this.#startedAt.delete(update.path);
+    const name = this.#names.nameOf(update);
     if (at < this.#since) return;
     const verdict = this.#repeats.judge(update);
     if (verdict === 'hide') return;
-    if (update.type === 'token') return this.#showText(update.path, update.text);
+    if (update.type === 'token') return this.#showText(update.path, name, update.text);
     this.#endLine();
     if (verdict === 'announce')
       tell(`  … ${update.step} has run ${VISITS_IN_FULL} times, and is now shown at most once a second`, 'dim');
     this.#subject = update.path;
-    const name = placeOf(update);
     switch (update.type) {
       case 'step_started':
-        return tell(`  → ${name}${nameTarget(update.target)}`, 'dim');
+        return tell(`  → ${name}${describeStart(update)}`, 'dim');
       case 'progress': {
         const amount = update.total === undefined ? update.progress : `${update.progress}/${update.total}`;
         return tell(`    ${name}: ${amount} ${update.message ?? ''}`.trimEnd(), 'dim');
@@ -94,10 +96,10 @@ export class Progress {
     }
   }
 
-  #showText(path: string, text: string): void {
+  #showText(path: string, name: string, text: string): void {
     if (this.#speaker !== path) {
       this.#endLine();
-      if (this.#subject !== path) tell(`    ${path}:`, 'dim');
+      if (this.#subject !== path) tell(`    ${name}:`, 'dim');
       tellPart(MARGIN);
     }
     this.#speaker = this.#subject = path;
@@ -110,7 +112,9 @@ export class Progress {
   }
 }
 
-function nameTarget(target: Extract<RunUpdate, { type: 'step_started' }>['target']): string {
+function describeStart({ target, agent, input }: Extract<RunUpdate, { type: 'step_started' }>): string {
+  if (!target && agent !== undefined && isJsonObject(input)) return `: ${excerpt(JSON.stringify(input.message), 100)}`;
+  if (target?.kind === 'workflow') return ` (workflow ${target.workflow})`;
   if (target?.kind === 'tool') return ` (${target.server}.${target.tool}${target.dangerous ? ', dangerous' : ''})`;
   return target?.kind === 'service' ? ` (${target.service}.${target.method})` : '';
 }

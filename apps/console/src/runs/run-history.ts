@@ -76,7 +76,7 @@ export class RunHistory {
     if (update.type.startsWith('work_item')) this.#itemChanges += 1;
   }
 
-  #start({ step: id, path, target, input, timestamp }: Extract<RunUpdate, { type: 'step_started' }>): LiveStep {
+  #start({ step: id, path, target, agent, input, timestamp }: Extract<RunUpdate, { type: 'step_started' }>): LiveStep {
     const around = [...path.matchAll(/[/[]/g)].flatMap(({ index }) => this.#steps.get(path.slice(0, index)) ?? []);
     const place = { id, path, isPart: around.some((outer) => outer.id === id), depth: around.length };
     const empty = {
@@ -88,7 +88,7 @@ export class RunHistory {
       failedAttempts: [],
       text: '',
     };
-    return { ...place, ...empty, target, input, status: 'running', attempts: 1, started_at: timestamp };
+    return { ...place, ...empty, target, agent, input, status: 'running', attempts: 1, started_at: timestamp };
   }
 
   /** A run that was failed from outside the engine has no updates that end its open steps. */

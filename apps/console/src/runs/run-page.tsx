@@ -28,6 +28,8 @@ import { QueueNotice, RunOverview } from './run-overview.tsx';
 import { StatusBadge } from './run-status.tsx';
 import { StepPanel } from './step-panel.tsx';
 import { Streams } from './streams.tsx';
+import { Team } from './team.tsx';
+import { hasTeam } from './team-rows.ts';
 import { Timeline } from './timeline.tsx';
 import { useLiveRun } from './use-live-run.ts';
 import { describeDone } from './wording.ts';
@@ -40,6 +42,8 @@ const VIEWS = [
   { id: 'log', label: 'Log' },
   { id: 'source', label: 'Source' },
 ] as const;
+
+const TEAM_VIEWS = [VIEWS[0], { id: 'team', label: 'Team' }, ...VIEWS.slice(1)] as const;
 
 /** A call through the gateway has no source, and its graph would be one node. */
 const CALL_VIEWS = [
@@ -88,7 +92,7 @@ function RunView({ run }: { readonly run: Run }) {
   }, [queries, run.id, live.status, live.itemChanges, isUndoing]);
 
   const call = gatewayCallOf(run);
-  const views = call ? CALL_VIEWS : VIEWS;
+  const views = call ? CALL_VIEWS : hasTeam(live.steps) ? TEAM_VIEWS : VIEWS;
   const view = (views.find(({ id }) => id === params.get('view')) ?? views[0]).id;
   const format = workflow.data?.plan.format ?? 'graph';
   const name = call?.title ?? workflow.data?.plan.name ?? run.workflow_id;
@@ -154,6 +158,7 @@ function RunView({ run }: { readonly run: Run }) {
         <div role="tabpanel" aria-label={view} className={`min-h-0 lg:h-auto ${view === 'call' ? '' : 'h-[60dvh]'}`}>
           {view === 'call' && call && <CallView run={run} call={call} step={live.steps[0]} />}
           {view === 'timeline' && <Timeline run={run} steps={live.steps} selected={path} onSelect={selectStep} />}
+          {view === 'team' && <Team steps={live.steps} selected={path} onSelect={selectStep} />}
           {view === 'log' && <Log lines={live.log} onSelect={selectStep} />}
           {(view === 'graph' || view === 'source') && (
             <Loaded query={workflow} what="the workflow">

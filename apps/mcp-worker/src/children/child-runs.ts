@@ -2,7 +2,9 @@ import {
   BUDGET_EXCEEDED,
   type CallOutcome,
   hasEnded,
+  type OfferedTool,
   type Origin,
+  offerWorkflow,
   type RemoteOutcome,
   refuseOverBudget,
 } from '@belay/engine';
@@ -36,9 +38,12 @@ import {
   type CallTarget,
   checkInput,
   chooseJob,
+  inputSchemaOf,
   listBlocks,
   messageOf,
   type Plan,
+  splitJob,
+  takesJob,
   weigh,
 } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
@@ -95,14 +100,21 @@ export class ChildRuns {
         kind: 'prepared',
         policy: { repeatable: true, ...(mayUndo(plan) && { mayUndo: true }) },
         finalArguments(given) {
-          const checked = checkInput(plan, given);
+          const checked = checkInput(plan, splitJob(given, job === undefined && takesJob(plan)).input);
           return checked.ok ? checked.input : given;
         },
         send: (request) => this.#start(parent, head, job, request),
       };
     }
-    const message = `There is no workflow with the id "${workflowId}". Put it in a workflows folder, or register it with belay workflows push.`;
-    return { kind: 'refused', code: 'unknown_workflow', message };
+    return unknownWorkflow(workflowId);
+  }
+
+  /** The workflow's current revision, as an agent's tool. */
+  async offer(id: string, { namespace }: CallingRun, signal: AbortSignal): Promise<OfferedTool | Unprepared> {
+    const head = await throughOutages(() => liveHead(this.workflows, { namespace, id }), signal);
+    if (!head) return unknownWorkflow(id);
+    const { plan } = await throughOutages(() => this.plans.forNewRun(namespace, head.planHash), signal);
+    return offerWorkflow(id, plan.description ?? `Run the workflow ${plan.name}.`, inputSchemaOf(plan));
   }
 
   /** A call that follows a run only stops waiting for it. */
@@ -191,9 +203,11 @@ export class ChildRuns {
     const child = { runId: childId(parent, call), namespace };
     try {
       const { plan, planHash } = await plans.forNewRun(namespace, head.planHash);
-      const chosen = chooseJob(plan, job);
+      // An agent names a guide's job among its arguments.
+      const asked = splitJob(request.arguments, job === undefined && takesJob(plan));
+      const chosen = chooseJob(plan, job ?? asked.job);
       if (!chosen.ok) return { kind: 'refused', code: 'invalid_job', message: `${head.id}: ${chosen.problem}` };
-      const checked = checkInput(plan, request.arguments);
+      const checked = checkInput(plan, asked.input);
       if (!checked.ok)
         return { kind: 'refused', code: 'invalid_input', message: `${head.id}: ${checked.problems.join(' ')}` };
       if (weigh(checked.input) > inputBytes) {
@@ -379,6 +393,11 @@ export class ChildRuns {
  */
 function predecessor({ runId }: RunKey, { origin, path, round }: CallRequest): Origin | undefined {
   return round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin;
+}
+
+function unknownWorkflow(id: string): Unprepared {
+  const message = `There is no workflow with the id "${id}". Put it in a workflows folder, or register it with belay workflows push.`;
+  return { kind: 'refused', code: 'unknown_workflow', message };
 }
 
 function childId(parent: RunKey, { path, round }: ParentCall): string {

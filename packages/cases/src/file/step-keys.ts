@@ -55,7 +55,7 @@ export class StepKeys {
   #isAgentTool(key: string): boolean {
     return (
       !/[/#[]/.test(key) &&
-      [key.indexOf('.'), key.lastIndexOf('.')].some((dot) => dot > 0 && this.#agents.has(key.slice(0, dot)))
+      [...this.#agents].some((step) => key.startsWith(`${step}.`))
     );
   }
 

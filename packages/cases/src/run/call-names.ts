@@ -1,8 +1,12 @@
 import { isJsonList, isJsonObject, type Json } from '@belay/workflow-model';
 
-const TOOL_CALL = /^(.*)tools(?:#\d+)?\[(\d+)\]\/call$/s;
+/** A tool call, a child run, or a sub-agent's turn. */
+const TOOL_CALL = /^(.*)tools(?:#\d+)?\[(\d+)\]\/(?:call|run_[^/]+|ask\/[^/[]+)$/s;
 
-/** An agent's tool calls carry its step's id. This tells them apart, by the tools that its latest turn asked for. */
+/**
+ * An agent's tool calls carry its step's id. This tells them apart, by the tools that its latest turn asked for. A
+ * sub-agent's turns are `STEP.ask_NAME`, and its own tools `STEP.ask_NAME.TOOL`.
+ */
 export class CallNames {
   readonly #asked = new Map<string, readonly Json[]>();
 
@@ -14,6 +18,7 @@ export class CallNames {
   nameOf(step: string, path: string): string {
     const [, agent = '', index] = TOOL_CALL.exec(path) ?? [];
     const call = this.#asked.get(agent)?.[Number(index)];
-    return isJsonObject(call) && typeof call.name === 'string' ? `${step}.${call.name}` : step;
+    if (!isJsonObject(call) || typeof call.name !== 'string') return step;
+    return `${this.nameOf(step, `${agent}turn`)}.${call.name}`;
   }
 }

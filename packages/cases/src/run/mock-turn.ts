@@ -1,4 +1,4 @@
-import { judgeTurn, offerAgent, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
+import { judgeTurn, offerAgent, offerOwnTool, offerServerTool, offerWorkflow, toolboxOf } from '@belay/engine';
 import { didYouMean, listNames, quote, type TurnRequest, type TurnResult } from '@belay/workflow-model';
 import type { Mock } from '../file/schema.ts';
 import type { KnownTools } from './known-tools.ts';
@@ -12,6 +12,7 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
   const toolbox = toolboxOf(
     request.tools.flatMap((tool) => {
       if (tool.kind === 'a2a') return [offerAgent(tool.agent, { description: '', skills: [] })];
+      if (tool.kind === 'workflow') return [offerWorkflow(tool.workflow, '', { type: 'object' })];
       if (tool.kind !== 'mcp') return [offerOwnTool(tool)];
       const { server } = tool;
       // There is no server to list the tools of `server.*`, so it is taken to have each tool that the mock calls on it.
@@ -56,7 +57,8 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
   );
   const calls = turn.tool_calls.map((call, index) => {
     const problem = asked[index]?.problem;
-    return problem === undefined ? call : { ...call, choice: null, transfer_to: null, problem };
+    const { route: _route, ...unrouted } = call;
+    return problem === undefined ? call : { ...unrouted, choice: null, transfer_to: null, problem };
   });
   return { ...turn, tool_calls: calls };
 }

@@ -67,8 +67,9 @@ export class MockedCalls {
     const isTurn = target.kind === 'model';
     // A turn's history is left out: kept for every turn, it would grow with the square of their number.
     const { model = null, instructions = null, prompt = null } = command.arguments;
+    const asked = isTurn && visit.name !== step && { message: prompt };
     if (!isLookup && ending?.outcome.kind !== 'not_sent')
-      this.sent.push({ ...visit, isTurn, arguments: isTurn ? { model, instructions, prompt } : command.arguments });
+      this.sent.push({ ...visit, isTurn, arguments: isTurn ? { model, instructions, prompt, ...asked } : command.arguments });
     if (!ending) return [];
     const { afterMs } = ending;
     const outcome: CallOutcome = taken.value.undoable

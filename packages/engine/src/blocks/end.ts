@@ -12,9 +12,9 @@ export const end: BlockModule<EndBlock, null> = {
       case 'leave':
         return interpreter.settle(frame, { ok: false, failure: { label: outcome.label } });
       case 'failure': {
-        const { code, step } = outcome;
+        const { code, step, isUncertain } = outcome;
         const message = asText(interpreter.compute(frame, outcome.message));
-        if (step === undefined) return interpreter.fail(frame, code, message);
+        if (step === undefined) return interpreter.fail(frame, code, message, isUncertain && 'unknown');
         return interpreter.settle(frame, { ok: false, failure: { code, message, step } });
       }
     }

@@ -13,7 +13,10 @@ interface FlowProgress {
 }
 
 export const flow: BlockModule<FlowBlock, FlowProgress> = {
+  showsInput: true,
+
   enter(interpreter, block, frame) {
+    interpreter.begin(frame, block.shown ? interpreter.compute(frame, block.shown) : null);
     let { locals } = frame;
     for (const [name, value] of block.locals ?? []) {
       locals = (locals ?? Map<string, Json>()).set(name, interpreter.compute(frame, value));
@@ -45,7 +48,7 @@ export const flow: BlockModule<FlowBlock, FlowProgress> = {
     }
     const { code, message, step, outcome: unknown } = failure;
     // A handler with `except` tells a model of the failure, and a model must not be left to work round a spent budget.
-    const isExcepted = (except?: string) => except !== undefined && (except === code || code === BUDGET_EXCEEDED);
+    const isExcepted = (except?: string | readonly string[]) => except !== undefined && [except, BUDGET_EXCEEDED].flat().includes(code);
     const handler = node.onError?.find((one) => (one.code ?? code) === code && !isExcepted(one.except));
     if (!handler) return interpreter.settle(frame, outcome);
     if (handler.variable !== undefined) {

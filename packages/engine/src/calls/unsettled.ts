@@ -89,7 +89,7 @@ function matchingKeys({ block, frame, progress, interpreter }: Call): string[] {
   const names = hasOlderName ? [progress, { ...progress, server: undefined, sameAs: undefined }] : [progress];
   return names
     .map((named) => keysOf(frame.path, named))
-    .flatMap((keys) => [keys.call, block.target.kind === 'chosen' ? keys.tool : keys.step]);
+    .flatMap((keys) => [keys.call, block.target.kind === 'chosen' || block.byModel ? keys.tool : keys.step]);
 }
 
 function keysOf(path: string, { target, arguments: values, server, sameAs }: Request) {

@@ -12,9 +12,21 @@ export interface OfferedTool {
 }
 
 const NO_ARGUMENTS = { type: 'object', properties: {} };
+const A_MESSAGE = {
+  type: 'object',
+  properties: {
+    message: { type: 'string', minLength: 1, description: 'The task, with all that the agent needs. It sees nothing else.' },
+  },
+  required: ['message'],
+  additionalProperties: false,
+};
 
 /** A tool that the workflow itself describes. */
-export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' }>): OfferedTool {
+export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' | 'workflow' }>): OfferedTool {
+  if (tool.kind === 'agent') {
+    const { agent, description } = tool;
+    return { name: `ask_${agent}`, description, schema: A_MESSAGE, choice: null, route: `agent:${agent}`, transferTo: null };
+  }
   if (tool.kind === 'transfer') {
     const { agent, description } = tool;
     return { name: `transfer_to_${agent}`, description, schema: NO_ARGUMENTS, choice: null, transferTo: agent };
@@ -38,6 +50,10 @@ export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' }>):
     },
     transferTo: null,
   };
+}
+
+export function offerWorkflow(id: string, description: string, schema: JsonObject): OfferedTool {
+  return { name: `run_${id}`, description, schema, choice: null, route: `workflow:${id}`, transferTo: null };
 }
 
 export function offerServerTool(server: string, tool: string, description: string, schema: JsonObject): OfferedTool {

@@ -11,6 +11,7 @@ import {
   stepTargetSchema,
   usageSchema,
   verdictSchema,
+  viewAgent,
   viewCompensation,
   viewTarget,
 } from './run-view.ts';
@@ -29,7 +30,7 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
     compensation: compensationSchema.nullable().optional().describe('With a final status.'),
     undo_reason: z.string().optional().describe('Sent once, as undoing begins. The status may be the same as before.'),
   }),
-  ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
+  ofStep('step_started', { target: stepTargetSchema.nullable(), agent: stepSchema.shape.agent, input: jsonValue }),
   ofStep('step_edited', { input: jsonValue }),
   ofStep('step_judged', verdictSchema.shape),
   ofStep('step_warned', { message: z.string() }),
@@ -69,7 +70,7 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
   const place = { ...time, step: record.id, path: record.path };
   switch (record.type) {
     case 'step_started':
-      return { type: record.type, ...place, target: viewTarget(record.target), input: record.input };
+      return { type: record.type, ...place, target: viewTarget(record.target), ...viewAgent(record), input: record.input };
     case 'step_edited':
       return { type: record.type, ...place, input: record.input };
     case 'step_judged':

@@ -1,5 +1,5 @@
 import { type Failure, hasEnded, RUN_STATUSES, SEMANTICS_VERSION, type Usage, VERDICTS } from '@belay/engine';
-import type { CallTarget } from '@belay/workflow-model';
+import { type CallTarget, isJsonObject, type Json } from '@belay/workflow-model';
 import { z } from 'zod';
 import { decodeRecords } from '../journal/entry-codec.ts';
 import { jsonValue, readJson } from '../json-value.ts';
@@ -30,6 +30,14 @@ export const stepTargetSchema = z
  */
 export function viewTarget(target: CallTarget | undefined): z.infer<typeof stepTargetSchema> | null {
   return target ? stepTargetSchema.parse(target) : null;
+}
+
+const SUB_AGENT = /\/tools(?:#\d+)?\[\d+\]\/ask$/;
+
+/** The agent that takes a turn, or that is asked by another. */
+export function viewAgent({ path, target, input }: { path: string; target?: CallTarget; input: Json }): { agent?: string } {
+  const isAgent = target ? target.kind === 'model' : input !== null && SUB_AGENT.test(path);
+  return isAgent && isJsonObject(input) && typeof input.agent === 'string' ? { agent: input.agent } : {};
 }
 
 export const failureSchema = z
@@ -91,6 +99,7 @@ export const stepSchema = z
     path: z.string().describe('Names this activation of the step, such as `review#2/each[3]/call`.'),
     status: z.enum(['running', 'waiting', 'completed', 'failed', 'cancelled']),
     target: stepTargetSchema.nullable(),
+    agent: name("On a turn, the agent that takes it. On the step around a sub-agent's turns, that agent."),
     event: awaitedEventSchema.optional().describe('On an `event` step: what it waits for, or waited for.'),
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
@@ -244,6 +253,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
         path,
         status: 'running',
         target: viewTarget(record.target),
+        ...viewAgent(record),
         ...(record.event && { event: record.event }),
         attempts: 1,
         reused: false,

@@ -41,6 +41,8 @@ export interface FlowBlock extends BlockBase {
   readonly nodes: readonly FlowNode[];
   /** Variables that exist only inside the flow, with their first values. */
   readonly locals?: readonly (readonly [variable: string, value: Expression])[];
+  /** What the history shows as the step's input. */
+  readonly shown?: Expression;
   /** Makes the flow's result a list of this node's results, one per visit. */
   readonly collect?: number;
   /** Works out the flow's result as it ends, from its variables and from what the result would have been. */
@@ -66,8 +68,8 @@ export interface Transition {
 export interface ErrorHandler {
   /** Only failures with this code. */
   readonly code?: string;
-  /** Any failure but one with this code, or a spent budget. */
-  readonly except?: string;
+  /** Any failure but one with this code or one of these, or a spent budget. */
+  readonly except?: string | readonly string[];
   /** Receives `{step, message, class}`. */
   readonly variable?: string;
   readonly to: number | null;
@@ -119,6 +121,8 @@ export interface CallBlock extends BlockBase {
   readonly shown?: Expression;
   /** The variable that receives the arguments as an approver edited them. Without an edit it is left as it is. */
   readonly editsTo?: string;
+  /** A model asks for it, as it does for a `chosen` tool, though its target is fixed. */
+  readonly byModel?: true;
   /** Must give an object. */
   readonly arguments: Expression;
   readonly options: CallOptions;
@@ -260,5 +264,7 @@ export interface EndBlock extends BlockBase {
     /** Ends the blocks around it, up to the flow node that takes the label. No error handler sees it. */
     | { readonly kind: 'leave'; readonly label: string }
     /** `step` is the step to report the failure under, for a hidden block that fails on behalf of a sibling. */
-    | { readonly kind: 'failure'; readonly code: string; readonly message: Expression; readonly step?: string };
+    | { readonly kind: 'failure'; readonly code: string; readonly message: Expression; readonly step?: string;
+ /** A call may have had its effect. */
+ readonly isUncertain?: true };
 }

@@ -45,6 +45,10 @@ export type AgentTool =
   | { readonly kind: 'mcp'; readonly server: string; readonly tool: string | null }
   /** One of the settings' A2A agents. */
   | { readonly kind: 'a2a'; readonly agent: string }
+  /** Another of the workflow's agents, as `ask_<agent>`. Its route is `agent:<agent>`. */
+  | { readonly kind: 'agent'; readonly agent: string; readonly description: string }
+  /** A registered workflow, as `run_<workflow>`. Its route is `workflow:<workflow>`. */
+  | { readonly kind: 'workflow'; readonly workflow: string }
   /** The plan itself decides what a call does, by its `route`. */
   | { readonly kind: 'routed'; readonly name: string; readonly description: string; readonly schema: JsonObject }
   /** `transfer_to_<agent>`. It calls nothing. */
@@ -75,7 +79,7 @@ export type ToolCall = {
   readonly name: string;
   readonly arguments: Json;
   readonly choice: CallChoice | null;
-  /** The name of a `routed` tool, as the plan gave it. */
+  /** The name of a `routed` tool, as the plan gave it, or the route of a sub-agent or a workflow. */
   readonly route?: string;
   readonly transfer_to: string | null;
   /** Why the call cannot be made, for the model to read: no such tool, or arguments that do not fit. */

@@ -12,6 +12,8 @@ import type { Agents } from '../../a2a/agents.ts';
 import type { ToolServers } from '../../tools/tool-servers.ts';
 
 export interface ToolSources {
+  /** A registered workflow as a tool. */
+  readonly offerChild: (workflow: string, caller: CallingRun, signal: AbortSignal) => Promise<OfferedTool | Unprepared>;
   readonly tools: ToolServers;
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
@@ -40,6 +42,10 @@ async function describe(
 ): Promise<OfferedTool[] | Unprepared> {
   if (tool.kind === 'mcp') return describeServer(tool.server, tool.tool, sources, signal);
   if (tool.kind === 'a2a') return sources.peers.offer(tool.agent, sources.caller);
+  if (tool.kind === 'workflow') {
+    const offer = await sources.offerChild(tool.workflow, sources.caller, signal);
+    return 'kind' in offer ? offer : [offer];
+  }
   if (tool.kind !== 'service') return [offerOwnTool(tool)];
   return [
     offerOwnTool({

@@ -4,7 +4,8 @@ import type { Expression } from '../../../plan/expression.ts';
 import { assign, give } from '../../../plan/set-blocks.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { HIDDEN } from '../references.ts';
-import { TOOLS, TRANSFERRED_BY } from './roster.ts';
+import { AGENTS, TOOLS, TRANSFERRED_BY } from './roster.ts';
+import { type Team, teamCalls } from './team.ts';
 
 export const HANDOFF_TO = '_handoff_to';
 
@@ -30,6 +31,7 @@ export interface Conversation {
   readonly schema: JsonObject | undefined;
   readonly stream: boolean;
   readonly mayTransfer: boolean;
+  readonly team: Team;
   readonly options: CallOptions;
 }
 
@@ -137,7 +139,7 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
  * Makes one tool call and gives a `ToolOutcome` for the model. An unknown outcome fails the step instead, because the
  * model might simply make the call again.
  */
-function toolCall({ step, options }: Conversation): FlowBlock {
+function toolCall({ step, options, stream, team }: Conversation): FlowBlock {
   const MAKE = 1;
   const asked = (field: string) => variable(CALL, [field]);
   const call: Block = {
@@ -149,13 +151,34 @@ function toolCall({ step, options }: Conversation): FlowBlock {
     editsTo: EDITED,
     options,
   };
+  const routed = apply('field', variable(TOOLS), asked('route'));
+  const subAgent = apply('field', routed, literal('agent'));
+  const more = teamCalls(team, {
+    step,
+    options,
+    variables: { call: CALL, error: ERROR, edited: EDITED },
+    asked: subAgent,
+    first: MAKE + 1,
+    converse: (below) =>
+      converse({
+        step,
+        agent: apply('field', variable(AGENTS), subAgent),
+        prompt: variable(CALL, ['arguments', 'message']),
+        schema: undefined,
+        stream,
+        mayTransfer: false,
+        team: below,
+        options,
+      }),
+  });
   return {
     kind: 'flow',
     id: '',
-    locals: [ERROR, EDITED].map((name) => [name, literal(null)]),
+    locals: [ERROR, EDITED, ...more.locals].map((name) => [name, literal(null)]),
     nodes: [
-      { block: assign('check', []), next: [{ when: asked('choice'), to: MAKE }] },
+      { block: assign('check', []), next: [{ when: asked('choice'), to: MAKE }, ...more.next] },
       { block: call, next: [], onError: [{ except: 'unknown_outcome', variable: ERROR, to: null }] },
+      ...more.nodes,
     ],
     result: withEdits(
       EDITED,

@@ -14,6 +14,7 @@ import { HIDDEN } from '../references.ts';
 import { samplingOf } from './model-keys.ts';
 import { type Entry, readEntries } from './read-entries.ts';
 import { agentSchema, toolSchema } from './schema.ts';
+import { AGENT_PREFIX, type Member, sizeOf, type Team, teamOf, WORKFLOW_PREFIX } from './team.ts';
 
 /** The plan holds each definition once, in these variables, however many steps or agents use it. */
 export const AGENTS = `${HIDDEN}agents`;
@@ -22,6 +23,8 @@ export const TOOLS = `${HIDDEN}tools`;
 export const TRANSFERRED_BY = `${HIDDEN}transferred_by`;
 
 const PEER_PREFIX = 'a2a:';
+/** Each step has its own copy of its team's blocks, so a short document could otherwise make a huge plan. */
+const MOST_TEAM_PARTS = 2000;
 
 type WrittenAgent = z.output<typeof agentSchema>;
 
@@ -37,6 +40,8 @@ export class Roster {
   /** The agents that take turns. Null stands for any of them. */
   readonly #speakers = new Set<string | null>();
   readonly #anyTransfers: boolean;
+  readonly #members = new Map<string, Member>();
+  #teamParts = 0;
 
   constructor(checking: Checking, top: JsonObject) {
     this.#checking = checking;
@@ -58,8 +63,20 @@ export class Roster {
     return id === null ? this.#anyTransfers : Boolean(this.#agents.get(id)?.written?.handoffs?.length);
   }
 
-  speaks(id: string | null): void {
+  /** Records that the agent takes turns in the step at `site`, as may its sub-agents, and gives its team. */
+  speaks(id: string | null, site: Site): Team {
+    const alone = { workflows: new Map() };
     this.#speakers.add(id);
+    if (this.#members.size === 0 || this.#teamParts > MOST_TEAM_PARTS) return alone;
+    const team = teamOf(this.#members, id === null ? [...this.#members.keys()] : [id], this.#speakers);
+    this.#teamParts += sizeOf(team);
+    if (this.#teamParts <= MOST_TEAM_PARTS) return team;
+    this.#checking.report.error(site, {
+      code: 'limit_exceeded',
+      message: `Over all steps, the agents have more than ${MOST_TEAM_PARTS} levels of sub-agents and workflows as tools.`,
+      hint: 'Use fewer agent steps, or move some to a workflow of their own.',
+    });
+    return alone;
   }
 
   /**
@@ -109,6 +126,7 @@ export class Roster {
       if (!this.#tools.has(name) && !report.isFull()) this.#addTool(name, [...path, 'tools', index]);
     }
     this.#checkGates(tools, [...path, 'tools']);
+    this.#addMember(id, tools, [...path, 'tools']);
     const transfers = new Map<string, AgentTool>();
     for (const [index, { agent_id: agent, description }] of handoffs.entries()) {
       transfers.set(agent, {
@@ -159,6 +177,27 @@ export class Roster {
     }
   }
 
+  /** Notes an agent's sub-agents and workflows, and reports one whose name another of its tools has. */
+  #addMember(id: string, tools: readonly string[], at: DocumentPath): void {
+    const { document, report } = this.#checking;
+    const [agents, workflows]: [string[], [string, Site][]] = [[], []];
+    const listed = new Set(tools);
+    for (const [index, name] of tools.entries()) {
+      const tool = this.#tools.get(name);
+      if ((tool?.kind !== 'agent' && tool?.kind !== 'workflow') || report.isFull()) continue;
+      const site = document.locate([...at, index]);
+      if (tool.kind === 'agent') agents.push(tool.agent);
+      else workflows.push([tool.workflow, site]);
+      const [offered, ...others] =
+        tool.kind === 'agent' ? [`ask_${tool.agent}`, PEER_PREFIX + tool.agent] : [`run_${tool.workflow}`];
+      const rival = [offered, ...others].find((other) => listed.has(other));
+      if (rival === undefined) continue;
+      const message = `${quote(name)} and ${quote(rival)} would both be offered as ${quote(offered)}.`;
+      report.error(site, { code: 'duplicate_id', message, hint: 'Rename one of them.' });
+    }
+    if (agents.length + workflows.length > 0) this.#members.set(id, { agents, workflows });
+  }
+
   #addTool(name: string, at: DocumentPath): void {
     const { document, report } = this.#checking;
     const definition = this.#definitions.get(name);
@@ -169,12 +208,24 @@ export class Roster {
       this.#tools.set(name, { kind: 'a2a', agent });
       return this.peers.add(agent, site);
     }
+    if (name.startsWith(AGENT_PREFIX)) {
+      const agent = name.slice(AGENT_PREFIX.length);
+      if (!this.has(agent)) return report.error(site, this.explainUnknown(agent));
+      const description = this.#agents.get(agent)?.written?.description ?? `Ask the agent ${agent}.`;
+      return void this.#tools.set(name, { kind: 'agent', agent, description });
+    }
+    if (name.startsWith(WORKFLOW_PREFIX)) {
+      const workflow = name.slice(WORKFLOW_PREFIX.length);
+      if (workflow !== '' && !workflow.includes('*')) return void this.#tools.set(name, { kind: 'workflow', workflow });
+      const hint = 'Name each workflow by its id, as in workflow:publish.';
+      return report.error(site, { code: 'unknown_tool', message: `${quote(name)} names no workflow.`, hint });
+    }
     const dot = name.indexOf('.');
     const [server, wanted] = [name.slice(0, dot), name.slice(dot + 1)];
     if (dot < 1 || wanted === '') {
       const hint =
-        didYouMean(name, this.#definitions.keys()) ??
-        'Define it under "tools", or name a tool of an MCP server as server.tool or server.*, or an A2A agent as a2a:name.';
+        (this.has(name) ? `To ask that agent, write ${AGENT_PREFIX}${name}.` : didYouMean(name, this.#definitions.keys())) ??
+        'Define it under "tools", or name a tool of an MCP server as server.tool or server.*, another agent as agent:id, a workflow as workflow:id, or an A2A agent as a2a:name.';
       return report.error(site, { code: 'unknown_tool', message: `There is no tool ${quote(name)}.`, hint });
     }
     const tool = wanted === '*' ? null : wanted;

@@ -27,18 +27,17 @@ export const agent = stepType(agentSchema, (written, step) => {
   const { id, definition } = findAgent(step, step.variables.value(written.agent_id, ['agent_id']));
   const prompt = withInputFiles(written.prompt, step.variables.text(written.prompt, ['prompt']));
   const mayTransfer = step.roster.mayTransfer(id);
-  step.roster.speaks(id);
   if (mayTransfer) step.variables.set(HANDOFF_TO, ['agent_id']);
   // The output schema is left off the step, because each turn checks its own answer, and a turn that transfers has
   // none.
   const { outputSchema: _schema, ...header } = step.header;
-  return { block: { ...header, ...conversation(step, written, definition, prompt, mayTransfer) } };
+  return { block: { ...header, ...conversation(step, written, { id, definition }, prompt, mayTransfer) } };
 });
 
 export function conversation(
   step: StepContext,
   written: z.output<z.ZodObject<typeof conversationFields>>,
-  definition: Expression,
+  speaker: { readonly id: string | null; readonly definition: Expression },
   prompt: Expression,
   mayTransfer: boolean,
 ) {
@@ -46,7 +45,8 @@ export function conversation(
   const options = compileCallOptions(written);
   return converse({
     step: id,
-    agent: definition,
+    agent: speaker.definition,
+    team: step.roster.speaks(speaker.id, step.locate([])),
     prompt,
     schema,
     stream: written.stream ?? true,

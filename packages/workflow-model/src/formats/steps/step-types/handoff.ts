@@ -72,8 +72,7 @@ export const handoff = stepType(handoffSchema, (written, step) => {
     next.push({ ...(when && { when }), to: nodes.push({ block, next: [] }) });
   if (!isOwn) branch(send(step, written), variable(TARGET, ['is_peer']));
   if (step.header.output !== undefined && (isOwn || id === null)) {
-    step.roster.speaks(id);
-    branch({ id: 'answer', ...conversation(step, written, variable(TARGET), briefing(), false) });
+    branch({ id: 'answer', ...conversation(step, written, { id, definition: variable(TARGET) }, briefing(), false) });
   }
   return {
     block: {

@@ -1,0 +1,87 @@
+import { formatCost, isJsonObject, type Json } from '@belay/workflow-model';
+import { Bot, Sparkles, Workflow, Wrench } from 'lucide-react';
+import { useMemo } from 'react';
+import { StateIcon } from '../diagram/node-state.tsx';
+import { LongList } from '../ui/long-list.tsx';
+import { STATE_OF_STEP } from './node-states.ts';
+import type { LiveStep } from './run-history.ts';
+import { type TeamRow, teamRows } from './team-rows.ts';
+import { describeTarget, describeUsage } from './wording.ts';
+
+const ICONS = { agent: Bot, turn: Sparkles, tool: Wrench, workflow: Workflow };
+const LONGEST_LINE = 300;
+
+interface TeamProps {
+  readonly steps: readonly LiveStep[];
+  readonly selected: string | undefined;
+  readonly onSelect: (step: LiveStep) => void;
+}
+
+/** Who asked whom, as a tree. */
+export function Team({ steps, selected, onSelect }: TeamProps) {
+  const rows = useMemo(() => teamRows(steps), [steps]);
+  return (
+    <LongList label="Team" items={rows} rowHeight={52}>
+      {(row) => {
+        const { step, kind, depth, usage } = row;
+        const Icon = ICONS[kind];
+        const isWriting = step.text !== '' && step.ended_at === null;
+        return (
+          <button
+            type="button"
+            aria-pressed={step.path === selected}
+            onClick={() => onSelect(step)}
+            className="flex size-full items-center gap-2 px-3 text-left text-[13px] -outline-offset-2 hover:bg-muted aria-pressed:bg-primary-soft sm:px-5"
+          >
+            {Array.from({ length: depth }, (_, level) => (
+              <span key={level} className="ml-2 h-full shrink-0 border-l border-input sm:w-2" />
+            ))}
+            <StateIcon state={STATE_OF_STEP[step.status]} />
+            <span className="min-w-0 flex-1">
+              <span className="flex items-center gap-1.5">
+                <Icon className={`size-3.5 shrink-0 ${kind === 'agent' ? 'text-primary' : 'text-muted-foreground'}`} />
+                <span className={`truncate ${kind === 'agent' ? 'font-semibold' : ''}`}>{titleOf(row)}</span>
+              </span>
+              {isWriting ? (
+                <span className="flex justify-end overflow-hidden text-xs whitespace-nowrap text-primary">
+                  <span className="grow">{step.text.slice(-LONGEST_LINE)}</span>
+                </span>
+              ) : (
+                <span className={`block truncate text-xs ${step.error ? 'text-danger' : 'text-muted-foreground'}`}>
+                  {(step.error?.message ?? detailOf(row)).slice(0, LONGEST_LINE)}
+                </span>
+              )}
+            </span>
+            {usage && (
+              <span title={describeUsage(usage)} className="text-right text-xs text-muted-foreground tabular-nums">
+                <span className="block">{(usage.input_tokens + usage.output_tokens).toLocaleString('en')} tokens</span>
+                {usage.cost !== undefined && <span className="block">cost {formatCost(usage.cost)}</span>}
+              </span>
+            )}
+          </button>
+        );
+      }}
+    </LongList>
+  );
+}
+
+function titleOf({ step, kind, agent }: TeamRow): string {
+  if (kind === 'agent') return agent ?? step.id;
+  if (kind === 'workflow') return `Child run of ${describeTarget(step)}`;
+  if (kind === 'tool') return describeTarget(step) ?? step.id;
+  const [, name = '', visit = '1'] = /([^/#]+)(?:#(\d+))?$/.exec(step.path) ?? [];
+  return `${name.charAt(0).toUpperCase()}${name.slice(1)} ${visit}`;
+}
+
+function detailOf({ step: { id, input, output, isPart }, kind }: TeamRow): string {
+  if (kind === 'agent') return isPart ? `Asked: ${textAt(input, 'message')}` : `Step ${id}`;
+  if (kind !== 'turn') return JSON.stringify(input);
+  const calls = isJsonObject(output) && Array.isArray(output.tool_calls) ? output.tool_calls : [];
+  const names = calls.map((call: Json) => textAt(call, 'name'));
+  return textAt(output, 'text') || (names.length > 0 ? `Calls ${names.join(', ')}` : '');
+}
+
+function textAt(value: Json, key: string): string {
+  const text = isJsonObject(value) ? value[key] : undefined;
+  return typeof text === 'string' ? text : '';
+}

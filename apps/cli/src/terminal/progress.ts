@@ -1,9 +1,10 @@
 import type { RunUpdate } from '@belay/client';
-import { describeEvent, excerpt, isJsonObject } from '@belay/workflow-model';
+import { describeEvent, isJsonObject } from '@belay/workflow-model';
 import { tell, tellPart } from './output.ts';
 import { TeamNames } from './team-names.ts';
 
 const MARGIN = '    │ ';
+const LONGEST_MESSAGE = 100;
 
 /** Prints a line for each thing that happens in a run. */
 export class Progress {
@@ -113,7 +114,10 @@ export class Progress {
 }
 
 function describeStart({ target, agent, input }: Extract<RunUpdate, { type: 'step_started' }>): string {
-  if (!target && agent !== undefined && isJsonObject(input)) return `: ${excerpt(JSON.stringify(input.message), 100)}`;
+  if (!target && agent !== undefined && isJsonObject(input)) {
+    const message = JSON.stringify(input.message);
+    return `: ${message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message}`;
+  }
   if (target?.kind === 'workflow') return ` (workflow ${target.workflow})`;
   if (target?.kind === 'tool') return ` (${target.server}.${target.tool}${target.dangerous ? ', dangerous' : ''})`;
   return target?.kind === 'service' ? ` (${target.service}.${target.method})` : '';

@@ -23,14 +23,17 @@ const SCOUT = 'a/tools[0]/ask';
 
 function withScout(more?) {
   const world = start(more);
+  // A turn is repeatable, and the tools are not.
+  world.policy = { repeatable: true };
   world.finish('a/turn', wants(ask('scout')));
+  world.policy = {};
   return world;
 }
 
 test('sub-agents work at once, each in a conversation of its own, and their answers and usage go to the lead', () => {
   const world = start();
   world.finish('a/turn', wants(ask('scout', 'One'), ask('scout', 'Two')));
-  const own = { model: 'small', instructions: 'Look.', history: [], tools: [{ kind: 'mcp' }, { kind: 'workflow' }] };
+  const own = { model: 'small', instructions: 'Look.', history: [], tools: [{ kind: 'workflow' }, { kind: 'mcp' }] };
   expect(world.sent.slice(1).map((sent) => sent.arguments)).toMatchObject([
     { ...own, prompt: 'One' },
     { ...own, prompt: 'Two' },
@@ -105,6 +108,7 @@ test('the deepest sub-agent is told once that it may ask no other, and then the 
 
 test("a cancel breaks off a sub-agent's turn, and a lost worker repeats only the turn under way", () => {
   const world = withScout();
+  world.policy = { repeatable: true };
   world.loseWorker();
   world.pass(1);
   expect(world.sent.map(({ path }) => path)).toEqual(['a/turn', `${SCOUT}/turn`, `${SCOUT}/turn`]);

@@ -8,7 +8,7 @@ const handoffSchema = z.strictObject({ agent_id: word, description: z.string().o
 export const agentSchema = z.strictObject({
   id: word.optional().describe('Required when the agents are a list.'),
   name: z.string().optional(),
-  description: z.string().optional(),
+  description: z.string().optional().describe('Tells an agent that has this one as a tool when to ask it.'),
   ...modelKeys.shape,
   instructions: z.string().optional().describe('The system prompt, sent as it is written.'),
   tools: listOf(word)

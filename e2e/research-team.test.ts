@@ -49,7 +49,7 @@ test('the research team survives kill -9 in each sub-agent with no repeated call
   await ask('m1', 'What causes tides?', true);
   for (const turn of ['List 3', 'Store 2']) {
     await eventually(() => expect(turns).toContain(turn));
-    await worker.stop('SIGKILL');
+    await worker.process.stop('SIGKILL');
     ({ api, worker } = await startEmbedded(project));
   }
   const [{ id }] = await api.ok('GET', '/runs?workflow_id=research');

@@ -58,11 +58,9 @@ test("a team shows live as a tree, its child's approval reaches the top run, and
   await tree.getByText('No gossip.').waitFor();
   await page.getByText('ledger.effect').first().waitFor();
   expect(await tree.getByRole('button').allInnerTexts()).toEqual(
-    ['lead.*60 tokens|lead.*45 tokens', 'Turn 1', 'searcher.*Find the facts', 'Turn 1', 'ledger.read', 'Turn 2', 'writer', 'Turn 1', 'Child run of publish', 'Child run of publish'].map((line) => expect.stringMatching(new RegExp(line, 's'))),
+    ['lead.*45 tokens.*cost 0.30', 'Turn 1', 'searcher.*Find the facts', 'Turn 1', 'ledger.read', 'Turn 2', 'writer', 'Turn 1', 'Child run of publish', 'Child run of publish'].map((line) => expect.stringMatching(new RegExp(line, 's'))),
   );
   expect(await accessibilityFaults(page)).toEqual([]);
-  await page.screenshot({ path: '/tmp/scratch-team/light.png' }); // SHOT
-  await page.emulateMedia({ colorScheme: 'dark' }); await page.setViewportSize({ width: 390, height: 1300 }); await page.screenshot({ path: '/tmp/scratch-team/dark.png' }); // SHOT
   rest.resolve();
   expect(await api.settled(id)).toMatchObject({ status: 'waiting' });
   await api.answer(await itemOf(id), { approved: true });
@@ -84,7 +82,6 @@ test("a team shows live as a tree, its child's approval reaches the top run, and
   expect(lastOf('writer')?.toolResults[1]).toContain('No gossip.');
   expect(ledger.calls('post')).toHaveLength(1);
   const made = await api.ok('GET', `/runs/${id}/test`);
-  console.log(JSON.stringify(made).slice(0, 2500)); // SHOT
   expect(JSON.stringify(made)).toContain('answer.ask_searcher.ledger__read');
   expect(made.problems).toEqual([]);
 });
@@ -93,7 +90,6 @@ test('belay run names the sub-agents, and a run that fails undoes the child that
   play();
   await project.write('sorry.json', team('sorry', { id: 'stop', type: 'fail', message: 'No.' }));
   const { stderr } = await project.run(['run', 'sorry.json'], { BELAY_URL: api.url });
-  console.log(stderr); // SHOT
   for (const line of ['→ answer › searcher: "Find the facts"', '✓ answer › searcher/turn#2', '(workflow publish)', 'belay items approve'])
     expect(stderr).toContain(line);
   const id = /Run (\S+) started/.exec(stderr)?.[1];

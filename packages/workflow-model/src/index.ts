@@ -77,6 +77,7 @@ export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
+export type * from './plan/shortening.ts';
 export type * from './plan/plan.ts';
 export { planToolCall } from './plan/plan-tool-call.ts';
 export type { Sampling } from './plan/sampling.ts';

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { ApprovalRule } from './approval-rule.ts';
 import type { Sampling } from './sampling.ts';
+import type { Shortening } from './shortening.ts';
 
 // Type aliases rather than interfaces, so that they count as JSON. Plans and journals store these shapes.
 
@@ -24,6 +25,12 @@ export type TurnRequest = {
   readonly max_tokens: number | null;
   readonly stream: boolean;
   readonly history: TurnHistory;
+  /** Without it, the plan cannot shorten the conversation, and one that is too long fails. */
+  readonly context?: Shortening;
+  /** How many messages come before `past`. They are left out because `context` has summarised them. */
+  readonly past_skipped?: number;
+  /** Asks for the summary that `context` is waiting for, in place of a turn. */
+  readonly summarise?: true;
 };
 
 /** The earlier turns, each with the outcomes of its tool calls in their order. */
@@ -66,6 +73,14 @@ export type TurnResult = {
   readonly output_tokens: number;
   /** The reply in the AI SDK's own form, which later turns send back. */
   readonly messages: readonly Json[];
+  /** Beside the failure `invalid_output`: what the model is told, if it may answer again. */
+  readonly correction?: string;
+  /** The fields of the request's `context` that have changed. */
+  readonly context?: Shortening;
+  /** Which results were newly dropped or cut, for the history. */
+  readonly dropped?: string;
+  /** Why the turn is still to be taken. Such a result, like a summary's, is no part of the conversation. */
+  readonly postponed?: string;
 };
 
 /** Exactly one of `choice`, `route`, `transfer_to` and `problem` is given. */

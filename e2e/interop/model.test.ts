@@ -12,6 +12,7 @@ afterAll(llama.stop);
 // An MCP server with one tool, whose schema llama.cpp cannot turn into a grammar.
 const schema = { type: 'object', properties: { city: { type: 'string', pattern: '\\S' }, extra: true } };
 const calls = [];
+let forecast = 'It is sunny in Paris.';
 const sky = await serveOnLoopback(async (request, response) => {
   if (request.method !== 'POST') return response.writeHead(405).end();
   const { id, method, params } = await json(request);
@@ -24,7 +25,7 @@ const sky = await serveOnLoopback(async (request, response) => {
       capabilities: { tools: {} },
     },
     'tools/list': { tools: [{ name: 'weather', description: 'Tells the weather.', inputSchema: schema }] },
-    'tools/call': { content: [{ type: 'text', text: 'It is sunny in Paris.' }] },
+    'tools/call': { content: [{ type: 'text', text: forecast }] },
   }[method];
   const reply = result ? { result } : { error: { code: -32_601, message: 'Method not found' } };
   return response.setHeader('content-type', 'application/json').end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
@@ -103,6 +104,17 @@ test('the next model takes over from one whose key is refused, and the server ho
   const run = await api.run(flow(agent, ask(QUESTION, { output: { key: 'said', schema: fits } })));
   expect(run.output.said).toEqual({ city: expect.stringMatching(/Paris|Rome/) });
   expect(run.steps.at(-1)).toMatchObject({ attempts: 2, output: { model: 'llama/smol' } });
+});
+
+test('an agent goes on when a result overflows the window', async () => {
+  forecast = `It is sunny in Paris. ${'The sky is blue. '.repeat(CONTEXT_TOKENS / 2)}`;
+  const prompt = 'Repeat exactly:\n<tool_call>\n{"name": "sky__weather", "arguments": {"city": "Paris"}}\n</tool_call>';
+  const run = await api.run(flow({ tools: ['sky.weather'], max_turns: 2 }, ask(prompt)));
+  const outputs = new Map(run.steps.map(({ path, output }) => [path, output]));
+  expect(outputs.get('ask/turn#2').context.learnt['llama/smol'].stated).toBe(CONTEXT_TOKENS);
+  expect(outputs.get('ask/drop')).toContain('cut: 1');
+  // A model this small may ramble until the server's limit on an answer.
+  expect([undefined, 'answer_too_long']).toContain(run.error?.code);
 });
 
 test('a model that cannot see answers a prompt that has an image', async () => {

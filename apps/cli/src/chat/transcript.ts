@@ -27,7 +27,13 @@ export class Transcript {
       return tell(`  ↻ ${update.reason}${note}`, 'yellow');
     }
     if (update.type !== 'step_ended') return;
-    const { text, failure, tool_calls: calls } = fieldsOf(update.output);
+    const { text, failure, tool_calls: calls, postponed } = fieldsOf(update.output);
+    // A drop gives only its note.
+    const shortened = typeof update.output === 'string' ? update.output : postponed;
+    if (shortened) {
+      this.#endTurn();
+      return tell(`  … ${asText(shortened)}`, 'dim');
+    }
     if (typeof text === 'string') {
       // Streamed tokens may be lost, so print whatever they missed of the recorded text.
       if (!text.startsWith(this.#said)) this.#endTurn();

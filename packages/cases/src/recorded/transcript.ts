@@ -1,5 +1,5 @@
 import type { CallOutcome } from '@belay/engine';
-import type { CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
+import { type CallTarget, type EventAddress, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import type { Visit } from '../run/case-entries.ts';
 import { asMock } from './as-mock.ts';
 
@@ -46,6 +46,11 @@ export class Transcript {
   }
 
   end(attempt: Attempt, outcome: CallOutcome, at: number): void {
+    // A test shortens no conversation, so it has no summaries, and no turns that wait for one.
+    if (attempt.target.kind === 'model' && outcome.kind === 'result' && isJsonObject(outcome.value) && outcome.value.postponed) {
+      this.attempts = this.attempts.filter(({ path }) => path !== attempt.path);
+      return;
+    }
     attempt.value = asMock(outcome, attempt.target);
     attempt.ended = { path: attempt.path, at };
     this.moments.push(attempt.ended);

@@ -144,6 +144,8 @@ function callsWithOtherArguments({ transcript: { attempts } }: RecordedRun, run:
   const stray = attempts.find(({ path, target, value, arguments: values }) => {
     if (values === null || target.kind === 'tool_lookup' || 'unreachable' in value) return false;
     if (target.kind === 'workflow' && target.start) return false;
+    // Turns that were postponed have left gaps in the numbers of the rest.
+    if (target.kind === 'model' && values.context !== undefined) return false;
     return !sent.get(path)?.some((call) => call.isTurn || jsonEquals(call.arguments, values));
   });
   return stray ? [`The call at ${stray.path} is not sent as it was.`] : [];

@@ -33,6 +33,13 @@ export class CaseEntries<Value> {
     return { key: entry.key, value };
   }
 
+  /** Whether `next` has a value of its own, rather than none or the one that `taken` was given. */
+  hasAnother(taken: Visit, next: Visit): boolean {
+    const entry = this.entryFor(next);
+    if (!entry) return false;
+    return entry.isList ? (this.#taken.get(entry) ?? 0) < entry.values.length : entry !== this.entryFor(taken);
+  }
+
   leftOver(): { key: string; used: number; given: number }[] {
     return entriesOf(this.#keyed)
       .map((entry) => ({ key: entry.key, used: this.#taken.get(entry) ?? 0, given: entry.values.length }))

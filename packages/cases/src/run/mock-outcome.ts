@@ -10,6 +10,8 @@ export interface MockedCall {
   readonly target: CallTarget;
   readonly tools: KnownTools;
   readonly limits: CaseSettings['limits'];
+  /** The case has no further answer for this agent, so one that does not fit its schema is not sent back. */
+  readonly isLastTurn: boolean;
 }
 
 interface Ending {
@@ -59,13 +61,15 @@ function outcomeWithoutResult(mock: Mock, target: CallTarget): CallOutcome | und
   return { kind: mock.final ? 'refused' : 'error', code, message };
 }
 
-function resultOf(mock: Mock, { command, target, tools, limits }: MockedCall): CallOutcome | string {
+function resultOf(mock: Mock, { command, target, tools, limits, isLastTurn }: MockedCall): CallOutcome | string {
   const { result, flagged, categories = [] } = mock;
   const request = command.arguments;
   if (target.kind === 'model' && isTurnRequest(request)) {
     if (flagged !== undefined) return 'This call is a model turn. Write text, answer or tool_calls.';
     const turn = mockTurn(mock, request, tools, limits.agentTurns);
-    return typeof turn === 'string' ? turn : { kind: 'result', value: turn };
+    if (typeof turn === 'string') return turn;
+    const { correction: _correction, ...final } = turn;
+    return { kind: 'result', value: isLastTurn ? final : turn };
   }
   if (target.kind === 'moderation') {
     if (flagged !== undefined) return { kind: 'result', value: { flagged, categories } };

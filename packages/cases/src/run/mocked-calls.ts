@@ -62,7 +62,9 @@ export class MockedCalls {
     const isLookup = target.kind === 'tool_lookup';
     const taken = this.mocks.take(visit) ?? (isLookup ? { key: step, value: this.#lookUp(command) } : undefined);
     if (!taken) throw this.#noMock(visit, target);
-    const ending = endingOf(taken.value, { command, target, tools: this.#tools, limits: this.#limits });
+    const nextTurn = { ...visit, path: path.replace(/(?:#(\d+))?$/, (_, turn = '1') => `#${Number(turn) + 1}`) };
+    const isLastTurn = target.kind === 'model' && !this.mocks.hasAnother(visit, nextTurn);
+    const ending = endingOf(taken.value, { command, target, tools: this.#tools, limits: this.#limits, isLastTurn });
     if (typeof ending === 'string') throw new CaseFailure(['mocks', taken.key], `The mock for ${path}: ${ending}`);
     const isTurn = target.kind === 'model';
     // A turn's history is left out: kept for every turn, it would grow with the square of their number.

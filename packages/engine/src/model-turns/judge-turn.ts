@@ -66,7 +66,20 @@ export function judgeTurn(
   const schema = request.output_schema;
   const answer = schema === null ? { value: text } : readStructuredAnswer(text, schema);
   if ('value' in answer) return { ...result, answer: answer.value };
-  return { ...result, failure: { code: 'invalid_output', message: `The model's answer ${answer.problem}` } };
+  const invalid = { ...result, failure: { code: 'invalid_output', message: `The model's answer ${answer.problem}` } };
+  if (!mayCorrect(request, result, agentTurns)) return invalid;
+  const problem = excerpt(answer.problem, LONGEST_PROBLEM);
+  return { ...invalid, correction: `Your answer ${problem}\nAnswer again, with JSON alone that fits the schema.` };
+}
+
+const MOST_CORRECTIONS = 2;
+const LONGEST_PROBLEM = 2000;
+
+/** A correction is a turn like any other, so the agent's caps must leave room for it. */
+function mayCorrect(request: TurnRequest, result: TurnResult, agentTurns: number): boolean {
+  const { history, max_turns: most } = request;
+  const made = history.filter(({ turn }) => turn.correction !== undefined).length;
+  return made < MOST_CORRECTIONS && history.length + 1 < (most ?? agentTurns) && tokensLeft(request) > result.output_tokens;
 }
 
 function capReached(

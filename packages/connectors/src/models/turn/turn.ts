@@ -1,14 +1,18 @@
 import { askForJson, type CallOutcome, isTurnRequest, judgeTurn, type OfferedTool, tokensLeft } from '@belay/engine';
-import type { Model, PreparedCall } from '@belay/runtime';
-import { type Json, jsonEquals, type ToolOutcome, type TurnRequest, type TurnResult } from '@belay/workflow-model';
+import { infoOf, type Model, type PreparedCall } from '@belay/runtime';
+import type { Shortening, TurnRequest, TurnResult } from '@belay/workflow-model';
+import type { Failure } from '../../failure.ts';
 import { limitResult } from '../../results/call-result.ts';
 import { chooseModels, nameOf } from '../choose-model.ts';
-import { attemptModel } from '../failover.ts';
-import { takeMedia, takeMediaFromText } from '../media.ts';
+import { attemptModel, type ModelAttempt } from '../failover.ts';
 import type { ModelContext } from '../model-context.ts';
 import { cutShort } from '../wire/ask-model.ts';
-import type { Conversation, Reply } from '../wire/conversation.ts';
+import type { Conversation, Reply, Used } from '../wire/conversation.ts';
 import { refuseOptions } from '../wire/provider-options.ts';
+import { ContextWindow } from './context-window.ts';
+import { changes, postponed, type Shortened, shorten } from './shorten.ts';
+import { shownMessages } from './shown-messages.ts';
+import { summarise } from './summarise.ts';
 import { openToolbox, type ToolSources } from './toolbox.ts';
 
 export interface TurnLimits {
@@ -39,30 +43,73 @@ export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: 
       if ('kind' in models) return models;
       const refusal = refuseOptions(context.settings, request.sampling, sources.caller.plan.trusted === true);
       if (refusal) return refusal;
-      const last = request.history.at(-1)?.turn.model;
+      const last = request.context?.model ?? request.history.at(-1)?.turn.model;
       return attemptModel(context, { models, last }, call, async ({ model, source, signal, ask }) => {
+        const window = new ContextWindow(nameOf(model), infoOf(context.settings, model).contextWindow, request.context);
+        if (request.summarise) return summarise(request, shownMessages(request, limits.toolResultBytes), window, ask);
         const toolbox = await openToolbox(request.tools, sources, signal);
         if ('kind' in toolbox) return toolbox;
-        const turn = { request, model, toolbox, limits };
         const onText = request.stream ? call.onText : undefined;
-        const reply = await ask({ ...conversationOf(turn), onText });
-        if (reply.kind !== 'reply') return reply;
-        return { ...limitResult(resultOf(turn, reply), source, context.resultBytes), usage: reply.usage };
+        const outcome = await takeTurn({ request, model, toolbox, limits }, window, (said) => ask({ ...said, onText }));
+        if (outcome.kind !== 'result') return outcome;
+        return { ...limitResult(outcome.value, source, context.resultBytes), usage: outcome.usage };
       });
     },
   };
 }
 
-function conversationOf({ request, toolbox, limits }: ModelTurn): Conversation {
-  const { instructions, past = [], prompt, history, output_schema: schema } = request;
+/** Makes at most one request. A turn that needs a summary first, or overflows, is postponed, and the plan comes back. */
+async function takeTurn(turn: ModelTurn, window: ContextWindow, ask: ModelAttempt['ask']): Promise<CallOutcome> {
+  const { request, limits } = turn;
+  const before = request.context;
+  const frame = frameOf(turn);
+  const messages = shownMessages(request, limits.toolResultBytes);
+  const fit = () => shorten(frame, messages, before ?? {}, before && window);
+  const putOff = (why: string, context: Shortening): TurnResult =>
+    postponed(window.model, why, changes(before ?? {}, { ...context, ...window.toKeep(), model: window.model }));
+  const fitted = fit();
+  if (fitted.context.summarise_to)
+    return { kind: 'result', value: putOff('Older turns are summarised first.', fitted.context) };
+
+  const reply = await ask(fitted.conversation);
+  if (before && isOverflow(reply, frame)) {
+    window.noteRefusal(fitted.size, reply.kind === 'reply' ? '' : reply.message);
+    const shorter = fit();
+    if (shorter.size < fitted.size || shorter.context.summarise_to) {
+      // What is dropped is worked out again with the turn, so that the history shows it once.
+      const context = { ...before, summarise_to: shorter.context.summarise_to ?? null };
+      const value = putOff(`The conversation was too long for the model "${window.model}".`, context);
+      return { kind: 'result', value, ...(reply.usage && { usage: reply.usage }) };
+    }
+  }
+  if (reply.kind !== 'reply') return reply;
+  window.noteReply(fitted.size, reply.usage.input_tokens);
+  const value = { ...resultOf(turn, reply), ...(before && whatChanged(before, fitted, window)) };
+  return { kind: 'result', value, usage: reply.usage };
+}
+
+/** No provider limits an answer to fewer tokens than this, unless the context is full. */
+const SHORT_ANSWER = 1024;
+
+/** llama.cpp and vLLM take a request that nearly fills the window, and cut the answer where it ends. */
+function isOverflow(reply: Reply | (Failure & Used), { maxTokens = SHORT_ANSWER }: Frame): boolean {
+  if (reply.kind !== 'reply') return reply.kind === 'refused' && reply.code === 'context_overflow';
+  const { input_tokens: read, output_tokens: written } = reply.usage;
+  return reply.cutBy !== null && written < Math.min(SHORT_ANSWER, maxTokens, read / 8);
+}
+
+function whatChanged(before: Shortening, { context, dropped }: Shortened, window: ContextWindow) {
+  const changed = changes(before, { ...context, ...window.toKeep(), model: null });
+  if (dropped !== undefined) return { context: changed, dropped };
+  return Object.keys(changed).length > 0 ? { context: changed } : {};
+}
+
+type Frame = Omit<Conversation, 'prompt'>;
+
+function frameOf({ request, toolbox }: ModelTurn): Frame {
+  const { instructions, output_schema: schema } = request;
   return {
     instructions: [instructions, schema && askForJson(schema)].filter(Boolean).join('\n\n') || undefined,
-    past: past.map((said) => ({
-      ...promptOf(said.prompt),
-      earlier: earlierTurns(said.history, limits.toolResultBytes),
-    })),
-    ...promptOf(prompt),
-    earlier: earlierTurns(history, limits.toolResultBytes),
     tools: [...toolbox.values()],
     jsonSchema: schema ?? undefined,
     sampling: request.sampling,
@@ -70,54 +117,9 @@ function conversationOf({ request, toolbox, limits }: ModelTurn): Conversation {
   };
 }
 
-function promptOf(written: string): Pick<Conversation, 'prompt' | 'images'> {
-  const { text, images } = takeMediaFromText(written);
-  return { prompt: text, images };
-}
-
 function resultOf({ request, model, toolbox, limits }: ModelTurn, reply: Reply): TurnResult {
   const { text, toolCalls, messages, usage, cutBy } = reply;
   const cut = cutBy === 'provider' ? cutShort(model) : cutBy;
   const said = { model: nameOf(model), text, toolCalls, messages, outputTokens: usage.output_tokens, cut };
   return judgeTurn(request, said, toolbox, limits.agentTurns);
-}
-
-/** Every tool call needs a result, or providers refuse the whole conversation. */
-const NOT_MADE: ToolOutcome = { error: 'The call was not made.' };
-
-function earlierTurns(history: TurnRequest['history'], mostBytes: number): NonNullable<Conversation['earlier']> {
-  return history.map(({ turn, outcomes }) => ({
-    model: turn.model,
-    messages: turn.messages,
-    results: turn.tool_calls.map(({ id, name, arguments: asked }, index) => {
-      const outcome = outcomes[index] ?? NOT_MADE;
-      // Most wire formats have no mark for an error, so the text itself says so.
-      const { value, images } = takeMedia('error' in outcome ? `Error: ${outcome.error}` : outcome.value);
-      const text = noteOfEdit(outcome, asked, mostBytes) + truncate(textOf(value), mostBytes);
-      return { id, name, text, images, isError: 'error' in outcome };
-    }),
-  }));
-}
-
-/**
- * Tells the model that an approver changed its call's arguments. Otherwise it would report, say, the amount that it
- * asked for and not the one that was paid.
- */
-function noteOfEdit({ edited_arguments: edited }: ToolOutcome, asked: Json, mostBytes: number): string {
-  if (edited === undefined || jsonEquals(edited, asked)) return '';
-  return `[An approver changed the arguments. The call used these in place of yours: ${truncate(JSON.stringify(edited), mostBytes)}]\n`;
-}
-
-function textOf(value: Json): string {
-  return typeof value === 'string' && value !== '' ? value : JSON.stringify(value);
-}
-
-function truncate(text: string, mostBytes: number): string {
-  const bytes = Buffer.byteLength(text);
-  if (bytes <= mostBytes) return text.toWellFormed();
-  // As a stream, the decoder holds back a character that the cut has split.
-  const start = new TextDecoder().decode(Buffer.from(text.slice(0, mostBytes)).subarray(0, mostBytes), {
-    stream: true,
-  });
-  return `${start}\n[Truncated: this is the first ${Buffer.byteLength(start)} of ${bytes} bytes. Ask the tool for less to see the rest.]`;
 }

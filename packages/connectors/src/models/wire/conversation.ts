@@ -16,6 +16,8 @@ export interface Conversation {
     readonly model?: string;
     readonly messages: readonly Json[];
     readonly results: readonly ToolResult[];
+    /** Follows the reply as a user's message, and says why its answer was not taken. */
+    readonly correction?: string | undefined;
   }[];
   readonly tools?: readonly { readonly name: string; readonly description: string; readonly schema: JsonObject }[];
   /** This and `maxTokens` are dropped if the provider rejects them, so the caller checks the reply against both. */

@@ -22,7 +22,7 @@ const LONGEST_REASON = 2000;
 const NO_BALANCE = /insufficient_quota|"code":\s*"?1113\b|credit balance is too low/i;
 const BAD_KEY = /API_KEY_INVALID|API key not valid|invalid_api_key|authentication_error/i;
 const TOO_LONG =
-  /context[_ ](?:length|window|size)|prompt is too long|exceeds the maximum number of tokens|maximum (?:model|prompt) length|"code":\s*"?1261\b/i;
+  /context[_ ](?:length|window|size|limit)|(?:prompt|input) (?:is )?too long|prompt exceeds max length|reduce the length of the messages|exceeded model token limit|prompt token count of \d+ exceeds|exceeds the maximum number of tokens|maximum (?:model|prompt) length|"code":\s*"?1261\b/i;
 const FILTERED = /content_filter|content_policy_violation|"code":\s*"?1301\b/i;
 const NO_MODEL = /model_not_found|"code":\s*"?1211\b/i;
 /** Google puts its Retry-After in the body. */
@@ -124,7 +124,7 @@ export function brokenOff(model: Model, detail: string): Failure {
 }
 
 export function tooLong(model: Model, said: string): Failure {
-  const remedy = 'Shorten the prompt, lower limits.tool_result_for_model, or choose a model with a larger context.';
+  const remedy = 'Shorten the prompt or the instructions, give it fewer tools, or choose a model with a larger context.';
   const message = `The conversation is too long for the model "${model.id}" ${said}. ${remedy}`;
   return { kind: 'refused', code: 'context_overflow', message };
 }

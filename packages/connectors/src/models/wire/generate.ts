@@ -173,6 +173,7 @@ function messagesOf(
   const isTextOnly = speaksChatCompletions(model);
   for (const turn of earlier) {
     messages.push(...turn.messages.map((message) => withLegalNames(assistantModelMessageSchema.parse(message))));
+    if (turn.correction !== undefined) messages.push({ role: 'user', content: turn.correction });
     if (turn.results.length === 0) continue;
     messages.push({
       role: 'tool',

@@ -5,6 +5,7 @@ import type { AgentTool } from '../../../plan/model-turn.ts';
 import type { Plan } from '../../../plan/plan.ts';
 import { assign } from '../../../plan/set-blocks.ts';
 import { MOST_CALLS_IN_A_TURN } from '../../steps/agents/conversation.ts';
+import { withShortening } from '../../steps/agents/shortening-nodes.ts';
 import type { Guide } from '../guide.ts';
 import { renderGuidePrompt } from '../render.ts';
 import { CHAT_STEPS } from './chat-steps.ts';
@@ -56,14 +57,14 @@ export function planChat(guide: Guide, options: ChatOptions): Plan {
     root: {
       kind: 'flow',
       id: '',
-      locals: [['message', literal(null)], ['past', literal([])], ['history', literal([])], ...callVariables(guide)],
+      locals: [['message', literal(null)], ['past', literal([])], ['history', literal([])], ['context', literal({})], ...callVariables(guide)],
       nodes: [
         {
           block: LISTEN,
           next: [{ when: variable('message'), to: ANSWER }],
           onError: [{ code: 'timed_out', to: null }],
         },
-        { block: answer(guide, options), next: [{ to: KEEP }] },
+        { block: answer(guide, options), next: [{ when: variable('message'), to: KEEP }, { to: USER }] },
         { block: keep, next: [{ to: USER }] },
       ],
       result: mapping({ messages: apply('count', variable('past')) }),
@@ -76,13 +77,25 @@ export function planChat(guide: Guide, options: ChatOptions): Plan {
  * changes which call the order check expects next.
  */
 function answer(guide: Guide, options: ChatOptions): FlowBlock {
-  const [TURN, CALLS, REMEMBER] = [0, 1, 2];
+  const [TURN, CALLS, REMEMBER, OVERFLOWED, SHORTEN] = [0, 1, 2, 3, 4];
   const calls = variable('turn', ['tool_calls']);
   const goesOn = apply('not', apply('any', variable('turn', ['failure']), apply('is_empty', calls)));
   const remember = assign('remember', [
     ['history', appended('history', mapping({ turn: variable('turn'), outcomes: variable('outcomes') }))],
     ['outcomes', literal([])],
   ]);
+  // A message that can never fit is forgotten, or it would burden every later one.
+  const forget = assign('forget', [['message', apply('choose', apply('is_empty', variable('history')), literal(null), variable('message'))]]);
+  const shortening = withShortening({
+    turn: {
+      block: turn(guide, options),
+      next: [{ when: goesOn, to: CALLS }, { to: REMEMBER }],
+      onError: [{ code: 'context_overflow', to: OVERFLOWED }, { to: null }],
+    },
+    context: 'context',
+    turnAt: TURN,
+    addedAt: SHORTEN,
+  });
   return {
     kind: 'flow',
     id: 'answer',
@@ -91,7 +104,7 @@ function answer(guide: Guide, options: ChatOptions): FlowBlock {
       ['outcomes', literal([])],
     ],
     nodes: [
-      { block: turn(guide, options), next: [{ when: goesOn, to: CALLS }, { to: REMEMBER }], onError: [{ to: null }] },
+      shortening.turn,
       {
         block: {
           kind: 'each',
@@ -107,11 +120,13 @@ function answer(guide: Guide, options: ChatOptions): FlowBlock {
         next: [{ to: REMEMBER }],
       },
       { block: remember, next: [{ when: goesOn, to: TURN }] },
+      { block: forget, next: [] },
+      ...shortening.added,
     ],
   };
 }
 
-function turn(guide: Guide, { tools, missing = [], model }: ChatOptions): CallBlock {
+function turn(guide: Guide, { tools, missing = [], model }: ChatOptions): CallBlock & { output: string } {
   const offered = offerTools(guide, tools).map(
     ({ name, description, inputSchema }): AgentTool => ({ kind: 'routed', name, description, schema: inputSchema }),
   );
@@ -132,6 +147,7 @@ function turn(guide: Guide, { tools, missing = [], model }: ChatOptions): CallBl
       max_tokens: literal(null),
       stream: literal(true),
       history: variable('history'),
+      context: variable('context'),
     }),
     shown: literal({ model }),
     options: {},

@@ -1,16 +1,18 @@
 import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
-import type { Block, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
+import type { Block, CallBlock, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import { assign, give } from '../../../plan/set-blocks.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { HIDDEN } from '../references.ts';
 import { TOOLS, TRANSFERRED_BY } from './roster.ts';
+import { withShortening } from './shortening-nodes.ts';
 
 export const HANDOFF_TO = '_handoff_to';
 
 const AGENT = `${HIDDEN}agent`;
 const PROMPT = `${HIDDEN}prompt`;
 const HISTORY = `${HIDDEN}history`;
+const CONTEXT = `${HIDDEN}context`;
 const TURN = `${HIDDEN}turn`;
 const OUTCOMES = `${HIDDEN}outcomes`;
 const TRANSFER = `${HIDDEN}transfer`;
@@ -38,7 +40,7 @@ export interface Conversation {
  * is rebuilt from the recorded results whenever the run is replayed, so no turn's request is ever stored.
  */
 export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
-  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS] = [0, 1, 2, 3, 4, 5];
+  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS, CORRECT, SHORTEN] = [0, 1, 2, 3, 4, 5, 6, 7];
   const { agent, prompt, schema } = conversation;
   const calls = variable(TURN, ['tool_calls']);
   const count = apply('count', calls);
@@ -49,15 +51,22 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
   );
   const exchange = mapping({ turn: variable(TURN), outcomes: variable(OUTCOMES) });
   const firstTransfer = apply('field', apply('compact', apply('pluck', calls, literal('transfer_to'))), literal(0));
-  const nodes: FlowNode[] = [
-    {
+  const shortening = withShortening({
+    turn: {
       block: turn(conversation),
       next: [
+        { when: variable(TURN, ['correction']), to: CORRECT },
         { when: variable(TURN, ['failure']), to: GIVE_UP },
         { when: apply('greater_than', count, literal(MOST_CALLS_IN_A_TURN)), to: REFUSE_CALLS },
         { when: apply('not', apply('is_empty', calls)), to: CALL_TOOLS },
       ],
     },
+    context: CONTEXT,
+    turnAt: TAKE_TURN,
+    addedAt: SHORTEN,
+  });
+  const nodes: FlowNode[] = [
+    shortening.turn,
     {
       block: {
         kind: 'each',
@@ -91,6 +100,8 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       next: [],
     },
     { block: give('refuse', apply('fail', literal('too_many_calls'), tooMany)), next: [] },
+    { block: assign('correct', [[OUTCOMES, literal([])]]), next: [{ to: REMEMBER }] },
+    ...shortening.added,
   ];
   return {
     kind: 'flow',
@@ -98,6 +109,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       [AGENT, agent],
       [PROMPT, prompt],
       [HISTORY, literal([])],
+      [CONTEXT, literal({})],
       ...[TURN, OUTCOMES, TRANSFER].map((name) => [name, literal(null)] as const),
     ],
     nodes,
@@ -105,7 +117,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
   };
 }
 
-function turn({ step, schema, stream, mayTransfer, options }: Conversation): Block {
+function turn({ step, schema, stream, mayTransfer, options }: Conversation): CallBlock & { output: string } {
   const { requiresApproval: _gate, approvals: _rules, repeatable: _repeatable, ...limits } = options;
   const of = (field: string) => variable(AGENT, [field]);
   const own = apply('values', apply('pick', variable(TOOLS), of('tools')));
@@ -127,6 +139,7 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
       sampling: apply('field', variable(AGENT), literal('sampling')),
       stream: literal(stream),
       history: variable(HISTORY),
+      context: variable(CONTEXT),
     }),
     shown: apply('choose', apply('is_empty', variable(HISTORY)), mapping({ ...speaker, ...opening }), mapping(speaker)),
     options: limits,

@@ -146,6 +146,9 @@ const SIGNED = ['POST /hooks/{workflow_id}', 'POST /slack/actions'];
 /** These would hold up every other test's runs: quarantine.test.ts has their refusals. */
 const QUARANTINE = ['POST /quarantine', 'POST /quarantine/release'];
 
+/** These need a model: threads.test.ts has their refusals. */
+const THREADS = ['GET /threads', 'GET /threads/{id}', 'DELETE /threads/{id}'];
+
 /** These need a provider: oauth.test.ts has their refusals. */
 const LOGINS = ['POST /oauth/logins', 'GET /oauth/logins/{id}', 'DELETE /oauth/grants/{server}'];
 
@@ -155,7 +158,7 @@ test('the table has every route of the API, and only those that change something
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
   expect(new Set(operations.map(({ name }) => name))).toEqual(
-    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, ...SIGNED, ...LOGINS]),
+    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, ...SIGNED, ...LOGINS, ...THREADS]),
   );
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([

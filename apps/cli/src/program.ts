@@ -1,3 +1,4 @@
+import { addThreads } from './commands/threads.ts';
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addAgents } from './commands/agents.ts';
@@ -56,6 +57,7 @@ export function createProgram(): Command {
     addPolicies,
     addMcp,
     addKeys,
+    addThreads,
     addAudit,
     addQuarantine,
     addEncryption,

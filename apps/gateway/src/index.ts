@@ -1,3 +1,4 @@
+import { ThreadsModule } from './threads/threads.module.ts';
 import { Authenticator } from '@belay/auth';
 import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
@@ -41,6 +42,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     PoliciesModule,
     KeysModule,
     AuditModule,
+    ThreadsModule,
     McpModule,
     GuidesModule,
     ToolsetsModule,

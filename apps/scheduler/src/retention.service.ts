@@ -70,6 +70,7 @@ export class RetentionService implements OnApplicationBootstrap, OnModuleDestroy
     };
     // Runs go first, since the check of whether a plan is still used has to read the old runs that are left.
     await drain('expireRuns', ageMs);
+    await drain('expireThreads', ageMs);
     await drain('expirePlans', ageMs + DAY_MS);
     await drain('expireGuideSessions', Math.max(ageMs, DAY_MS));
     // Forgetting such a call lets a repeat have a second effect, so a short retention does not hasten it.

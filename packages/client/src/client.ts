@@ -25,6 +25,8 @@ import type {
   RunWorkflow,
   Server,
   Step,
+  Thread,
+  ThreadSummary,
   ToolDescription,
   Toolset,
   Workflow,
@@ -243,6 +245,16 @@ export function createClient(options: ClientOptions) {
     agents: {
       /** The A2A agents that the key may use. `details` adds their roles, and for an admin those that need another role. */
       list: (query: { readonly details?: boolean } = {}) => http.json<AgentListing[]>('GET', '/agents', { query }),
+    },
+    threads: {
+      list: (query: { readonly workflow_id?: string | undefined; readonly name?: string | undefined; readonly limit?: number } = {}) =>
+        http.list<ThreadSummary>('/threads', { query }),
+      /** `limit` and `after` count exchanges. Pass the reply's `next` as `after` for more. */
+      get: async (id: string, query: { readonly after?: number; readonly limit?: number } = {}) =>
+        http.json<Thread>('GET', `/threads/${segment(id)}`, { query }),
+      delete: async (id: string) => {
+        await http.send('DELETE', `/threads/${segment(id)}`);
+      },
     },
     toolsets: {
       /** Those that the key may use, or for an admin all of the namespace's. `details` asks their servers for the tools. */

@@ -2,6 +2,8 @@ export type { RunStatus } from '@belay/engine';
 export type {
   AgentListing,
   AuditEntry,
+  Thread,
+  ThreadSummary,
   CreatedKey,
   Execution,
   Grant,

@@ -107,6 +107,9 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
     case 'remote_waiting':
     case 'item_handed_off':
     case 'event_looked_up':
+    case 'thread_looked_up':
+    case 'thread_moved':
+    case 'thread_left':
     case 'item_answered':
       return signal(interpreter, event.path, event);
   }

@@ -8,6 +8,8 @@ export type Command =
   | SendCall
   | ReadRule
   | LookForEvent
+  | TakeThread
+  | LeaveThread
   /**
    * Stores a call, or a change to one, for a pool's worker to claim. Carry it out only once the event that caused it is
    * committed. Answer with `call_posted`, or with `call_ended` if the call was stopped before any worker claimed it.
@@ -118,6 +120,8 @@ export interface SendCall {
   readonly envSlots: readonly EnvSlot[];
   readonly timeoutMs: number | undefined;
   readonly attempt: number;
+  /** The call's parent may hold a thread, whose conversation the call continues. */
+  readonly onThread?: true;
   /**
    * For a pool's worker: this call is a repeat or a probe, allowed only because the tool was annotated as safe. Send it only if
    * the tool still has that annotation.
@@ -146,4 +150,26 @@ export interface LookForEvent {
   readonly after: number;
   /** The run can never wait for this name with another key. */
   readonly isSole: boolean;
+}
+
+/**
+ * Puts the flow at `holder` in line for a thread, unless it is there already. A run's commands for threads must be
+ * carried out in order, once their causes are committed, and each may be repeated. Answer with `thread_looked_up`.
+ */
+export interface TakeThread {
+  readonly type: 'take_thread';
+  readonly path: string;
+  readonly holder: string;
+  readonly name: string;
+  readonly look: number;
+  /** In a retry: if the thread has an entry under this key, the step sees the thread as that entry's step did. */
+  readonly earlierKey?: string | undefined;
+}
+
+/** Adds any `entry` to the thread, takes `holder` out of the line, and tells who is next. Answer with `thread_left`. */
+export interface LeaveThread {
+  readonly type: 'leave_thread';
+  readonly path: string;
+  readonly holder: string;
+  readonly entry?: Json | undefined;
 }

@@ -1,3 +1,4 @@
+import type { ThreadPosition } from '@belay/workflow-model';
 import type { ApprovalRule, Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
 import type { Approval } from './approval-rules.ts';
 import type { ChildFacts, EarlierStep } from './retry/earlier-step.ts';
@@ -107,6 +108,12 @@ export type Signal =
       readonly look: number;
       readonly found: FoundEvent | null;
     }
+  /** The answer to a `take_thread`. */
+  | { readonly type: 'thread_looked_up'; readonly path: string; readonly look: number; readonly answer: ThreadAnswer }
+  /** A step has left the line in which this one waits for a thread. Hearing it twice does no harm. */
+  | { readonly type: 'thread_moved'; readonly path: string }
+  /** The answer to a `leave_thread`. */
+  | { readonly type: 'thread_left'; readonly path: string }
   | { readonly type: 'cancel_requested'; readonly by: string; readonly compensate?: false }
   /** The run's last worker went away with calls in flight. */
   | { readonly type: 'worker_lost' };
@@ -245,3 +252,9 @@ export interface FoundEvent {
   readonly data: Json;
   readonly sentAt: number;
 }
+
+export type ThreadAnswer =
+  /** `key` is what the step's entry will be stored under. */
+  | { readonly kind: 'taken'; readonly thread: ThreadPosition & { readonly key: string } }
+  | { readonly kind: 'waiting'; readonly heldBy: string; readonly isBehindOwnRun: boolean }
+  | { readonly kind: 'deadlock'; readonly heldBy: string };

@@ -1,3 +1,4 @@
+import { leaveThread } from './blocks/thread.ts';
 import {
   BelayError,
   type Block,
@@ -206,6 +207,7 @@ export class Interpreter extends StateDraft {
       ...(eventNumber !== undefined && { eventNumber }),
     });
     returnPermits(this, frame);
+    if (stored.thread) leaveThread(this, frame.path, stored.thread, status === 'completed');
     this.remove(frame);
   }
 

@@ -85,6 +85,8 @@ export interface Frame<Progress = object | null> {
   readonly reconciled?: true;
   /** The event that it has taken. */
   readonly eventNumber?: number;
+  /** On a flow that has a thread, or waits for one. */
+  readonly thread?: ThreadHold;
   /** How many permits it holds. */
   readonly permits?: number;
   /** On a graph that has permits: how many are held, and the paths of the frames that wait for one. */
@@ -111,6 +113,13 @@ export interface Frame<Progress = object | null> {
   readonly working?: boolean | undefined;
   /** The block's own state, null until it is entered. Only its top-level fields may be persistent collections. */
   readonly progress: Progress;
+}
+
+export interface ThreadHold {
+  /** The number of the `thread` block that asked for it. */
+  readonly block: number;
+  /** What the flow adds to the thread. It is set as the flow ends. */
+  readonly entry?: Json;
 }
 
 /** Persistent collections make each event cost the same however large the run, and leave earlier states intact. */

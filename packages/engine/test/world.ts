@@ -199,6 +199,8 @@ export class World {
       case 'abort_call':
       case 'answer_call':
       case 'look_for_event':
+      case 'take_thread':
+      case 'leave_thread':
       case 'answer_item':
       case 'post_call':
       case 'cancel_remote':

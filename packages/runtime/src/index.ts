@@ -358,3 +358,5 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export type * from './ports/thread-store.ts';
+export * from './threads/thread-view.ts';

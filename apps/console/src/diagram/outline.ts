@@ -89,6 +89,7 @@ export function outlinePlan(plan: Plan, job?: string | null): Outline {
       case 'call':
       case 'wait':
       case 'event':
+      case 'thread':
       case 'set':
         entry.next.push({ to: exit });
         return;
@@ -173,6 +174,8 @@ function describe(block: Block, branches: boolean, plan: Plan): Description {
       return { kind: 'event', detail: `Event: ${fixedEventName(block) ?? 'computed name'}` };
     case 'set':
       return branches ? { kind: 'branch', detail: 'Choose a route' } : { kind: 'set', detail: 'Compute' };
+    case 'thread':
+      return { kind: 'timer', detail: 'Wait for a thread' };
     case 'each':
       return { kind: 'loop', detail: `For each ${block.as}` };
     case 'graph':
@@ -182,6 +185,8 @@ function describe(block: Block, branches: boolean, plan: Plan): Description {
       return { kind: 'end', detail: 'End' };
     case 'flow': {
       const inner = block.nodes.map((node) => node.block);
+      const [first, second] = inner;
+      if (first?.kind === 'thread' && second?.kind === 'call' && second.onThread) return describe(second, branches, plan);
       if (inner.some((each) => each.kind === 'call' && each.target.kind === 'model' && each.step === block.step))
         return { kind: 'model', detail: 'Agent' };
       if (block.collect !== undefined) return { kind: 'loop', detail: 'Repeat' };

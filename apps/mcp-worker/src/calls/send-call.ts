@@ -1,5 +1,6 @@
 // Sends one prepared call, and makes its outcome fit to be recorded. Run drivers and pool workers both send through here.
 
+import { withThread } from './thread-calls.ts';
 import type { CallOutcome, Question, SendCall } from '@belay/engine';
 import {
   AGENT,
@@ -63,7 +64,7 @@ export async function sendCall(context: WorkerContext, sender: Sender, call: Rea
   // A child run's calls are checked for unnamed masks when it makes them.
   if (!refusal && target.kind !== 'workflow' && text.includes(UNNAMED_MASK))
     refusal = await refuseUnnamedMask(context, sender);
-  const outcome = refusal ?? (await send(context, sender, prepared, command, live));
+  const outcome = refusal ?? (await send(context, sender, withThread(context, sender, call), command, live));
   watch.end(outcome);
   return outcome;
 }

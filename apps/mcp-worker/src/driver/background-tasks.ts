@@ -1,5 +1,6 @@
 // What a worker does for a run apart from its calls and its commits. Each task may be done twice without harm.
 
+import { leaveAllThreads } from './threads.ts';
 import type { Command, Failure, RemoteOutcome } from '@belay/engine';
 import { type ClaimedRun, type Commit, encodeEntry, type RunKey, workItemId } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
@@ -54,9 +55,17 @@ export async function cancelRemote(
   return context.signals.send(sender, { type: 'remote_ended', path, round, outcome, at: Date.now() });
 }
 
-/** Tells an ended run's parent, and cancels its children. If that fails, the lease expires and the next worker tries. */
-export function notifyFamilyOfEnd({ children, givenUp, logger }: WorkerContext, run: ClaimedRun): Promise<void> {
-  return throughOutages(() => children.notifyFamilyOfEnd(run), givenUp).catch((error) =>
+/**
+ * Tells an ended run's parent, and cancels its children. If that fails, the lease expires and the next worker tries.
+ * `mayHoldThreads` is for a run that may have ended without the engine.
+ */
+export function notifyFamilyOfEnd(context: WorkerContext, run: ClaimedRun, mayHoldThreads = run.hasEnded): Promise<void> {
+  const { children, givenUp, logger } = context;
+  const notify = async () => {
+    if (mayHoldThreads) await leaveAllThreads(context, run);
+    await children.notifyFamilyOfEnd(run);
+  };
+  return throughOutages(notify, givenUp).catch((error) =>
     logger.warn({ run_id: run.runId, reason: messageOf(error) }, "A run's family has yet to be told of its end"),
   );
 }
@@ -101,7 +110,7 @@ export async function failRun(
   // If it is the journal entry that cannot be written, the run ends without one. If that fails too, the next worker tries.
   if (await isRefused(encodeEntry([], [{ type: 'run_status', status: 'failed', at: Date.now() }])))
     await isRefused(null);
-  await notifyFamilyOfEnd(context, run);
+  await notifyFamilyOfEnd(context, run, true);
 }
 
 export function internalFailure(error: unknown): Failure {

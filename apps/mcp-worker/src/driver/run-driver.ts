@@ -1,3 +1,4 @@
+import { obeyThreadCommand } from './threads.ts';
 import {
   advance,
   type Command,
@@ -66,6 +67,7 @@ export class RunDriver implements Committer {
   readonly #memory: RunMemory;
   #state: RunState;
   #mailbox: RunEvent[] = [];
+  #lastThreadCommand: Promise<unknown> | undefined;
   /** `releasing`: a commit that gives the run up is in flight, and events wait for its outcome. */
   #phase: 'idle' | 'handling' | 'releasing' | 'closed' = 'idle';
   /** How many background tasks are under way. The run is not given up while there is one. */
@@ -279,6 +281,9 @@ export class RunDriver implements Committer {
             this.#post({ type: 'event_looked_up', path: command.path, look: command.look, found });
           }),
         );
+      case 'take_thread':
+      case 'leave_thread':
+        return outbox.add(() => this.#obeyInOrder(command));
       case 'answer_item':
         return outbox.add(() => this.#throughInbox(() => answerItem(context, this.#sender, command)));
       case 'cancel_remote':
@@ -374,6 +379,18 @@ export class RunDriver implements Committer {
     intake.addUnrecorded(bytes);
     const sent = throughOutages(() => signals.send(this.#lease.run, event), givenUp);
     this.#inBackground(() => sent.finally(() => intake.addUnrecorded(-bytes)));
+  }
+
+  /** One at a time, or a cancelled step could join a thread's line after it had left it. */
+  #obeyInOrder(command: Parameters<typeof obeyThreadCommand>[2]): void {
+    const obey = () => throughOutages(() => obeyThreadCommand(this.#context, this.#lease.run, command), this.#context.givenUp);
+    const answered = this.#lastThreadCommand?.then(obey) ?? obey();
+    this.#lastThreadCommand = answered;
+    this.#inBackground(async () => {
+      const answer = await answered;
+      if (answer) this.#post(answer);
+      else this.leaseLost();
+    });
   }
 
   /** Runs a background task whose result comes back as a signal. */

@@ -71,6 +71,8 @@ class CaseReader {
       cancel,
       compensate: written.compensate ?? true,
       timeline,
+      contextId: written.context_id ?? null,
+      threads: written.threads ?? {},
       timeouts,
       events: this.#events(written, now),
       job: job.ok ? job.job : null,
@@ -113,6 +115,7 @@ class CaseReader {
       calls: names('calls'),
       compensations: names('compensations'),
       compensation: written.compensation,
+      threads: written.threads,
       arguments: this.#keyed(['expect', 'arguments'], written.arguments, 'call', (value, at) =>
         checkShape(this.#checking, anyMapping, value, at),
       ),

@@ -75,6 +75,8 @@ export const errorSchema = z.strictObject({
   message: z.string().optional().describe('A part of the message.'),
 });
 
+const threadsSchema = named(listOf(z.strictObject({ role: z.enum(['user', 'assistant', 'tool']), content: z.string() })));
+
 const timelineEntry = z.strictObject({
   path: z.string().optional().describe('The call, work item or timer that ends.'),
   at: moment,
@@ -125,6 +127,8 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
       )
       .optional()
       .describe('The events that are sent to the run.'),
+    context_id: z.string().optional().describe('The value of run.context_id. Default: null.'),
+    threads: threadsSchema.optional().describe("By name, each thread's earlier messages."),
     cancel: z.boolean().optional().describe('Cancel the run once it has nothing left to do but wait.'),
     compensate: z.boolean().optional().describe('With false, `cancel` undoes nothing.'),
     timeline: z.array(timelineEntry).max(1_000_000).optional().describe('The order in which things end, and when.'),
@@ -148,6 +152,7 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
           )
           .optional()
           .describe("The run's `compensation`."),
+        threads: threadsSchema.optional().describe('By name, all that each thread holds afterwards.'),
         arguments: named(parts.arguments).optional().describe('By step id or path. A list gives one per call.'),
       })
       .optional(),

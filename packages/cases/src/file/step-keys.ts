@@ -90,6 +90,7 @@ export class StepKeys {
         return;
       case 'event':
         return this.#add('item', block.step, path);
+      case 'thread':
       case 'set':
       case 'end':
         return;

@@ -26,6 +26,7 @@ export interface Expectation {
   readonly compensations: readonly string[] | undefined;
   readonly compensation: WrittenExpectation['compensation'];
   readonly arguments: Keyed<JsonObject>;
+  readonly threads: WrittenExpectation['threads'];
 }
 
 export interface TestCase {
@@ -43,6 +44,8 @@ export interface TestCase {
   readonly timeouts: Keyed<true>;
   /** In the order in which they are sent. */
   readonly events: readonly (FoundEvent & { readonly name: string })[];
+  readonly contextId: string | null;
+  readonly threads: NonNullable<WrittenExpectation['threads']>;
   readonly cancel: boolean;
   readonly compensate: boolean;
   readonly timeline: readonly TimelineEntry[];

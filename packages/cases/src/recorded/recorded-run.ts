@@ -165,6 +165,9 @@ export class RecordedRun {
       case 'call_posted':
       case 'event_sent':
       case 'event_looked_up':
+      case 'thread_looked_up':
+      case 'thread_moved':
+      case 'thread_left':
       case 'call_held_up':
       case 'item_handed_off':
       case 'remote_waiting':

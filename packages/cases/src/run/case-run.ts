@@ -1,3 +1,4 @@
+import { CaseThreads } from './case-threads.ts';
 import {
   advance,
   type CallOutcome,
@@ -44,6 +45,7 @@ export class CaseRun {
   readonly answers: CaseEntries<Json>;
   readonly timeouts: CaseEntries<true>;
   readonly events: CaseEvents;
+  readonly threads: CaseThreads;
   /** The ids of the steps that were undone, in order. */
   readonly undone: string[] = [];
   readonly reached = new Set<string>();
@@ -77,9 +79,10 @@ export class CaseRun {
     this.answers = new CaseEntries(testCase.answers);
     this.timeouts = new CaseEntries(testCase.timeouts);
     this.events = new CaseEvents(testCase, this.#agenda, this.timeouts);
+    this.threads = new CaseThreads(testCase);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
-    const run = { id: testCase.runId, workflow_id: plan.id, started_by: testCase.caller.name, context_id: null };
+    const run = { id: testCase.runId, workflow_id: plan.id, started_by: testCase.caller.name, context_id: testCase.contextId };
     this.#policies = policiesOf(settings);
     const { denied, approvals } = this.#judge({
       path: '',
@@ -228,6 +231,10 @@ export class CaseRun {
         return this.calls.send(command, this.#now, this.#overBudget());
       case 'look_for_event':
         return [this.events.look(command)];
+      case 'take_thread':
+        return [this.threads.take(command)];
+      case 'leave_thread':
+        return this.threads.leave(command);
       case 'abort_call':
         return command.unlessSent && this.#agenda.replies.has(command.path) ? [] : [this.calls.abort(command.path)];
       case 'cancel_remote':

@@ -28,6 +28,10 @@ export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch>
     const actual = state === 'completed' || state === 'failed' ? state : null;
     yield* about('compensation', differences('compensation', expect.compensation?.status ?? null, actual));
   }
+  for (const [name, expected] of Object.entries(expect.threads ?? {})) {
+    const actual = (run.threads.messages.get(name) ?? []).map(({ role, content }) => ({ role, content }));
+    yield* about('threads', differences(`threads.${name}`, expected, actual));
+  }
   const { sent } = run.calls;
   if (expect.calls)
     yield* about(

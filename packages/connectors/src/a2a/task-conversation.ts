@@ -1,3 +1,4 @@
+import { textIn } from './read-wire.ts';
 import type { CallOutcome, RemoteOutcome } from '@belay/engine';
 import type { AgentPart, CallRequest } from '@belay/runtime';
 import { z } from 'zod';
@@ -46,7 +47,10 @@ export async function startTask(
   handoff: TaskState['handoff'],
 ): Promise<CallOutcome> {
   const messageId = messageIdOf(request);
-  const reply = await client.send({ messageId, parts });
+  const { remoteContext } = request;
+  const reply = await client.send({ messageId, parts, ...(remoteContext?.id && { contextId: remoteContext.id }) });
+  const given = 'task' in reply ? reply.task.contextId : textIn(reply.message.written, 'contextId');
+  if (given !== '') remoteContext?.keep(given);
   if ('message' in reply) {
     if (reply.message.id === messageId && reply.message.role !== 'agent')
       return unreadableReply(client.source, 'its message is the one that Belay sent');

@@ -146,6 +146,9 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
   switch (signal.type) {
     case 'event_sent':
     case 'event_looked_up':
+    case 'thread_looked_up':
+    case 'thread_moved':
+    case 'thread_left':
       return;
     case 'call_prepared':
       if (phase === 'preparing' || isJudging) sendJudged(current, signal.ticket, signal.policy);

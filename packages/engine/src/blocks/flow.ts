@@ -70,6 +70,10 @@ function moveTo(
   const { visits, collected } = frame.progress;
   if (to === null) {
     const result = block.collect === undefined ? last : collected.toArray();
+    if (frame.thread && block.threadEntry) {
+      const entry = evaluate(block.threadEntry, interpreter.scope(frame, result));
+      interpreter.update(frame, { thread: { ...frame.thread, entry } });
+    }
     // This does not use `compute`, because the values in the result were added to the run's size when they were made.
     return interpreter.succeed(frame, block.result ? evaluate(block.result, interpreter.scope(frame, result)) : result);
   }

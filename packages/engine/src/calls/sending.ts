@@ -26,13 +26,14 @@ function mayRepeat({ doubt, madeBefore, fallback }: CallState): boolean {
   return doubt !== null || madeBefore !== undefined || fallback !== undefined;
 }
 
-export function sendCommand(path: string, { step, options }: CallBlock, progress: CallState): SendCall {
+export function sendCommand(path: string, { step, options, onThread }: CallBlock, progress: CallState): SendCall {
   const { posting, doubt, isProbe } = progress;
   const needsAnnotation =
     posting && (doubt !== null || isProbe) && (posting.repeatable ?? options.repeatable) === undefined;
   return {
     ...(needsAnnotation && { needsAnnotation }),
     ...(posting && progress.rules && { approvedUnder: progress.rules.flatMap(({ policy }) => policy ?? []) }),
+    ...(onThread && { onThread }),
     type: 'send_call',
     path,
     step,

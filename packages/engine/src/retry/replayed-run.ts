@@ -1,3 +1,4 @@
+import { THREAD_DIGEST } from '../blocks/thread.ts';
 import { BelayError, didYouMean, type Json, type JsonObject, type Plan } from '@belay/workflow-model';
 import { advance } from '../advance.ts';
 import type { CallState } from '../calls/call-state.ts';
@@ -135,6 +136,7 @@ export class ReplayedRun {
     if (step && command.type === 'send_call') Object.assign(step, { round: command.round, origin: command.origin });
     if (step && command.type === 'send_call' && cause.type === 'call_prepared')
       step.connection = cause.policy.connection;
+    if (step && command.type === 'take_thread') step.digest = THREAD_DIGEST;
     if (step && command.type === 'set_timer' && !step.calls) step.digest ??= waitDigest(undefined);
   }
 }

@@ -27,6 +27,7 @@ export const PROBLEM_STATUSES = new Map(
     out_of_order: 409,
     run_ended: 409,
     session_in_use: 409,
+    thread_in_use: 409,
     workflow_exists: 409,
     revision_changed: 412,
     too_large: 413,

@@ -23,6 +23,7 @@ export const AUDIT_ACTIONS = [
   'workflow.created',
   'workflow.updated',
   'workflow.deleted',
+  'thread.deleted',
   'quarantine.started',
   'quarantine.released',
   'quarantine.ended',

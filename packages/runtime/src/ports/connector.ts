@@ -99,6 +99,8 @@ export interface CallRequest {
   /** Asks for an MCP server's reply as it came, in the outcome's `whole`. */
   readonly wantsWhole?: boolean;
   readonly meter?: ModelMeter | undefined;
+  /** For an A2A call on a thread: the contextId to send, if there is one yet, and where to report the agent's. */
+  readonly remoteContext?: { readonly id: string | undefined; keep(id: string): void } | undefined;
   readonly onProgress: (progress: CallProgress) => void;
   /** A model's text as it is written. It is shown live, and never recorded. */
   readonly onText: (text: string) => void;

@@ -1,3 +1,4 @@
+import type { ThreadStore } from './thread-store.ts';
 import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
 import type { Page, PageRequest } from '../page.ts';
 import type { BudgetStore, StoredBudget } from './budget-store.ts';
@@ -135,6 +136,7 @@ export abstract class RunStore {
    */
   abstract hasUnnamedMask(run: RunKey): Promise<boolean>;
   abstract readonly budgets: BudgetStore;
+  abstract readonly threads: ThreadStore;
   /** Shows on a completed child how the run that undid it has ended. */
   abstract noteUndone(run: RunKey, compensation: 'completed' | 'failed'): Promise<void>;
   abstract inheritance(run: RunKey): Promise<string | null>;

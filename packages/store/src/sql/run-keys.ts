@@ -72,6 +72,8 @@ const READ_PROGRESS = {
 const GOES_ON = `ended_at IS NULL AND (status <> 'cancelling' OR compensation IS NOT NULL)`;
 
 // A run waits for its descendants, for the runs that it follows, and while it is queued for those that have a place.
+// A step's hold on a thread counts as a run does here. Its run waits for it, and it waits for the first in its line, and
+// for the runs that its step has started or follows.
 // UNION drops the rows that were seen before, so a cycle ends the search.
 const READ_WAITS = {
   name: 'read-waits',
@@ -79,6 +81,8 @@ const READ_WAITS = {
     WITH RECURSIVE waits(waiter, awaited, run_limit) AS (
       SELECT NULL::uuid, id, NULL::int FROM runs
       WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ${GOES_ON}
+      UNION
+      SELECT NULL, id, NULL FROM thread_holds WHERE id = $1 AND namespace = $2 AND NOT has_left
       UNION
       SELECT w.awaited, next.id, next.run_limit FROM waits w, LATERAL (
         SELECT id, NULL::int AS run_limit FROM runs
@@ -90,8 +94,24 @@ const READ_WAITS = {
           SELECT run_id FROM queue_entries WHERE queue = own.queue AND admitted OFFSET 0
         ) holder
         WHERE own.run_id = w.awaited AND NOT own.admitted
+        UNION ALL
+        SELECT id, NULL FROM thread_holds WHERE run_id = w.awaited
+        UNION ALL
+        SELECT awaited.id, NULL FROM thread_holds own, LATERAL (
+          (SELECT id FROM thread_holds WHERE thread_id = own.thread_id AND place < own.place AND NOT has_left ORDER BY place LIMIT 1)
+          UNION ALL
+          SELECT id FROM (
+            SELECT id, parent_call FROM runs WHERE ancestors @> ARRAY[own.run_id] AND parent_call IS NOT NULL
+              AND ended_at IS NULL AND ancestors[cardinality(ancestors)] = own.run_id
+            UNION ALL
+            SELECT run_id, parent_call FROM run_followers WHERE parent_id = own.run_id
+          ) called WHERE starts_with(parent_call::json->>'path', own.holder || '/')
+        ) awaited
+        WHERE own.id = w.awaited
       ) next
-      WHERE (SELECT ${GOES_ON} FROM runs WHERE id = next.id)
+      WHERE COALESCE(
+        (SELECT ${GOES_ON} FROM runs WHERE id = next.id), (SELECT NOT has_left FROM thread_holds WHERE id = next.id)
+      )
     )
     SELECT waiter, awaited, run_limit AS "limit" FROM waits WHERE waiter IS NOT NULL`,
 };

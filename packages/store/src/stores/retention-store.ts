@@ -128,6 +128,20 @@ const EXPIRE_TOOL_CALLS = {
     RETURNING 1`,
 };
 
+// Threads are locked in id order, so two schedulers cannot deadlock.
+const EXPIRE_THREADS = {
+  name: 'expire-threads',
+  text: `
+    WITH old AS MATERIALIZED (
+      SELECT id, cutoff FROM (
+        SELECT id, cutoff FROM threads t, LATERAL (SELECT now() - $1::float8 * interval '1 millisecond' AS cutoff) c
+        WHERE updated_at < cutoff AND NOT EXISTS (SELECT FROM thread_holds WHERE thread_id = t.id AND NOT has_left OFFSET 0)
+        ORDER BY updated_at LIMIT $2
+      ) oldest ORDER BY id
+    )
+    SELECT FROM old WHERE delete_thread(id, cutoff)`,
+};
+
 /** Each method removes one batch of what is older than `ageMs`, in all namespaces, and gives how many it dealt with. */
 export class RetentionStore {
   readonly #database: Database;
@@ -152,6 +166,11 @@ export class RetentionStore {
   /** Calls of unknown outcome that nobody has repeated since their runs were deleted. */
   async expireToolCalls(ageMs: number, limit: number): Promise<number> {
     return (await this.#database.query(EXPIRE_TOOL_CALLS, [ageMs, limit])).length;
+  }
+
+  /** Threads that no step has added to for so long, and that none has or waits for. */
+  async expireThreads(ageMs: number, limit: number): Promise<number> {
+    return (await this.#database.query(EXPIRE_THREADS, [ageMs, limit])).length;
   }
 
   /** Guide sessions whose runs have all been deleted. */

@@ -1,3 +1,4 @@
+import { threadStore } from './thread-store.ts';
 import { SEMANTICS_VERSION } from '@belay/engine';
 import {
   batched,
@@ -68,6 +69,7 @@ export function runStore(prisma: Client, database: Database): RunStore {
     list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
     stranded: () => database.query(STRANDED, []),
     budgets: budgetStore(database),
+    threads: threadStore(database),
     hasUnnamedMask: (run) => findUnnamedMask(database, run),
     liveDescendants: (run) => readLiveDescendants(database, run),
     events: (run, fromSeq) => readEvents(database, run, fromSeq),

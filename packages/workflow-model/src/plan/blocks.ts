@@ -8,7 +8,7 @@ export interface Position {
   readonly column: number;
 }
 
-export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | EventBlock | SetBlock | EndBlock;
+export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | EventBlock | ThreadBlock | SetBlock | EndBlock;
 
 interface BlockBase {
   /** This block's part of an activation's path. Unique among its siblings; empty only for a root or a loop's body. */
@@ -47,6 +47,8 @@ export interface FlowBlock extends BlockBase {
   readonly collect?: number;
   /** Works out the flow's result as it ends, from its variables and from what the result would have been. */
   readonly result?: Expression;
+  /** If a `thread` node has given the flow a thread: the `ThreadEntry` that is added to it when the flow succeeds. */
+  readonly threadEntry?: Expression;
 }
 
 export interface FlowNode {
@@ -121,6 +123,8 @@ export interface CallBlock extends BlockBase {
   readonly shown?: Expression;
   /** The variable that receives the arguments as an approver edited them. Without an edit it is left as it is. */
   readonly editsTo?: string;
+  /** It is a node of a flow that may hold a thread, and continues that conversation. */
+  readonly onThread?: true;
   /** A model asks for it, as it does for a `chosen` tool, though its target is fixed. */
   readonly byModel?: true;
   /** Must give an object. */
@@ -231,6 +235,16 @@ export interface EventBlock extends BlockBase {
   readonly key?: Expression;
   /** A duration from now. */
   readonly after?: Expression;
+}
+
+/**
+ * Waits in line for a thread, which the flow around it then holds to its end. Its result says where the thread stands,
+ * or is null if the name is.
+ */
+export interface ThreadBlock extends BlockBase {
+  readonly kind: 'thread';
+  readonly step: string;
+  readonly name: Expression;
 }
 
 export interface WaitItem {

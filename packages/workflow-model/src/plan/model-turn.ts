@@ -15,6 +15,8 @@ export type TurnRequest = {
   readonly instructions: string | null;
   /** In a chat: the messages before `prompt`, each with the turns that answered it. */
   readonly past?: readonly { readonly prompt: string; readonly history: TurnHistory }[];
+  /** Stands for a thread's earlier messages, which the worker reads into `past`. A journal never holds them. */
+  readonly thread?: ThreadPosition | null;
   readonly prompt: string;
   readonly tools: readonly AgentTool[];
   /** What the final answer must fit. */
@@ -35,6 +37,20 @@ export type TurnRequest = {
 
 /** The earlier turns, each with the outcomes of its tool calls in their order. */
 export type TurnHistory = readonly { readonly turn: TurnResult; readonly outcomes: readonly ToolOutcome[] }[];
+
+/** A thread as it was after `position` entries. `version` tells it from one that was deleted and has grown as long again. */
+export type ThreadPosition = { readonly id: string; readonly position: number; readonly version: string };
+
+/** What one step adds to a thread: an agent's conversation, or an exchange with an A2A agent. */
+export type ThreadEntry =
+  | {
+      readonly agent: string;
+      readonly prompt: string;
+      readonly history: TurnHistory;
+      /** The fields of the thread's `Shortening` that the step changed. */
+      readonly compaction: Shortening;
+    }
+  | { readonly peer: string; readonly sent: JsonObject; readonly result: Json };
 
 export type AgentTool =
   /** One of the workflow's `tools`. */

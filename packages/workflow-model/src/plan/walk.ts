@@ -11,6 +11,7 @@ function childBlocks(block: Block): readonly Block[] {
       return block.compensate ? [block.compensate] : [];
     case 'wait':
     case 'event':
+    case 'thread':
     case 'set':
     case 'end':
       return [];

@@ -1,3 +1,4 @@
+import { onThread, THREAD_POSITION } from './thread.ts';
 import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
 import type { Block, CallBlock, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
@@ -30,6 +31,8 @@ export interface Conversation {
   /** Gives one of the roster's agents. */
   readonly agent: Expression;
   readonly prompt: Expression;
+  /** Gives the name of the thread that it continues. */
+  readonly thread?: Expression | undefined;
   readonly schema: JsonObject | undefined;
   readonly stream: boolean;
   readonly mayTransfer: boolean;
@@ -37,11 +40,24 @@ export interface Conversation {
   readonly options: CallOptions;
 }
 
+export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
+  const { step, thread } = conversation;
+  if (!thread) return loop(conversation);
+  // A turn that calls tools is in the history already, and one that answers is not.
+  const answer = listing(mapping({ turn: variable(TURN), outcomes: literal([]) }));
+  const last = apply('choose', apply('is_empty', variable(TURN, ['tool_calls'])), answer, literal([]));
+  const history = apply('flatten', listing(variable(HISTORY), last), literal(1));
+  const changes = apply('field', variable(TURN), literal('context'));
+  const compaction = apply('merge', variable(CONTEXT), apply('choose', changes, changes, literal({})));
+  const entry = mapping({ agent: variable(AGENT, ['id']), prompt: variable(PROMPT), history, compaction });
+  return onThread(loop(conversation), step, thread, entry);
+}
+
 /**
  * An agent's loop: a turn, the tools that it asks for, and another turn, until it answers or transfers. The history
  * is rebuilt from the recorded results whenever the run is replayed, so no turn's request is ever stored.
  */
-export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
+function loop(conversation: Conversation): Omit<FlowBlock, 'id'> {
   const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS, CORRECT, SHORTEN] = [0, 1, 2, 3, 4, 5, 6, 7];
   const { agent, prompt, schema } = conversation;
   const calls = variable(TURN, ['tool_calls']);
@@ -119,7 +135,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
   };
 }
 
-function turn({ step, schema, stream, mayTransfer, options }: Conversation): CallBlock & { output: string } {
+function turn({ step, thread, schema, stream, mayTransfer, options }: Conversation): CallBlock & { output: string } {
   const { requiresApproval: _gate, approvals: _rules, repeatable: _repeatable, ...limits } = options;
   const of = (field: string) => variable(AGENT, [field]);
   const own = apply('values', apply('pick', variable(TOOLS), of('tools')));
@@ -141,6 +157,7 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Cal
       sampling: apply('field', variable(AGENT), literal('sampling')),
       stream: literal(stream),
       history: variable(HISTORY),
+      ...(thread && { thread: THREAD_POSITION }),
       context: variable(CONTEXT),
     }),
     shown: apply('choose', apply('is_empty', variable(HISTORY)), mapping({ ...speaker, ...opening }), mapping(speaker)),

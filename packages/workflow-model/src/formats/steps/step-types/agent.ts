@@ -1,3 +1,4 @@
+import { compileThread, threadField } from '../agents/thread.ts';
 import { z } from 'zod';
 import { apply, isLiteral, joined, literal, variable } from '../../../expressions/build.ts';
 import type { Expression } from '../../../plan/expression.ts';
@@ -11,6 +12,7 @@ import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 
 export const conversationFields = {
+  thread: threadField,
   stream: z.boolean().optional().describe('Whether listeners get the text as it is written. Default true.'),
   ...callOptionsSchema.shape,
   ...flowFields,
@@ -40,6 +42,7 @@ export function conversation(
   speaker: { readonly id: string | null; readonly definition: Expression },
   prompt: Expression,
   mayTransfer: boolean,
+  thread = compileThread(step, written.thread),
 ) {
   const { id, outputSchema: schema } = step.header;
   const options = compileCallOptions(written);

@@ -1,3 +1,4 @@
+import { callOnThread, compileThread, threadField } from '../agents/thread.ts';
 import { z } from 'zod';
 import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { apply, isLiteral, literal, mapping } from '../../../expressions/build.ts';
@@ -127,15 +128,19 @@ export const workflow = stepType(
 );
 
 export const a2a = stepType(
-  z.strictObject({ ...baseFields('a2a'), ...agentCall.shape, ...stepFields }),
-  (written, step) => lowerCall(step, written, compileAgent),
+  z.strictObject({ ...baseFields('a2a'), ...agentCall.shape, thread: threadField, ...stepFields }),
+  (written, step) => {
+    const thread = compileThread(step, written.thread);
+    const { block } = lowerCall(step, written, compileAgent);
+    return { block: thread ? callOnThread(block, literal(written.agent), thread) : block };
+  },
 );
 
 function lowerCall<Written extends { readonly type: string; readonly compensate?: Json | undefined }>(
   step: StepContext,
   written: Written,
   compile: (place: CallPlace, written: Written) => CallBlock,
-): Lowered {
+): Lowered & { readonly block: CallBlock } {
   const block = compile({ step, header: step.header, at: [] }, written);
   const { compensate: given = null, type } = written;
   const compensate = given === null ? undefined : compileUndo(step, block, typeOfCompensate(given) ?? type, given);

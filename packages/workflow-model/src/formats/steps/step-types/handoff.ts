@@ -1,3 +1,4 @@
+import { callOnThread, compileThread } from '../agents/thread.ts';
 import { z } from 'zod';
 import { apply, isLiteral, joined, literal, mapping, variable } from '../../../expressions/build.ts';
 import type { Block, CallBlock, FlowNode, SetBlock, Transition } from '../../../plan/blocks.ts';
@@ -70,9 +71,17 @@ export const handoff = stepType(handoffSchema, (written, step) => {
   const next: Transition[] = [];
   const branch = (block: Block, when?: Expression) =>
     next.push({ ...(when && { when }), to: nodes.push({ block, next: [] }) });
-  if (!isOwn) branch(send(step, written), variable(TARGET, ['is_peer']));
+  const thread = compileThread(step, written.thread);
+  if (thread && isOwn && step.header.output === undefined) {
+    const message = '"thread" does nothing, because without "output" the agent does not answer in this step.';
+    step.warn(['thread'], { code: 'no_effect', message, hint: 'Add "output", or remove it.' }, 'key');
+  }
+  if (!isOwn) {
+    const call = send(step, written);
+    branch(thread ? callOnThread(call, variable(TARGET, ['id']), thread) : call, variable(TARGET, ['is_peer']));
+  }
   if (step.header.output !== undefined && (isOwn || id === null)) {
-    branch({ id: 'answer', ...conversation(step, written, { id, definition: variable(TARGET) }, briefing(), false) });
+    branch({ id: 'answer', ...conversation(step, written, { id, definition: variable(TARGET) }, briefing(), false, thread) });
   }
   return {
     block: {

@@ -168,3 +168,16 @@ test('a piped line that is not UTF-8 is refused, and the next line is sent as it
   expect(stderr).toContain('The message was not sent. The piped line is not UTF-8.');
   expect([code, ...requests.map(({ messages }) => messages.at(-1).content)]).toEqual([1, 'Pay Zoë 5 €']);
 });
+
+test('a chat that outgrows the model is summarised, and a message that can never fit is forgotten', async () => {
+  model.script(({ messages, tools }) => {
+    if (JSON.stringify(messages.slice(1)).length > 5000) return { status: 413 };
+    return tools.length === 0 ? 'They chatted.' : 'Done';
+  });
+  const lines = `${`${'word '.repeat(150)}\n`.repeat(8)}${'huge '.repeat(2000)}\nlast\n`;
+  const { stdout, stderr } = await pipe(lines);
+  expect(stdout).toBe('Done\n'.repeat(9));
+  expect(stderr).toMatch(/Turns summarised.*✗ The conversation is too long/s);
+  expect(model.requests.at(-1).prompt).toContain('They chatted.');
+  expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain('huge');
+});

@@ -36,7 +36,7 @@ test('a long task is shortened, and a crash repeats no summary', async () => {
   const first = await startEmbedded(project);
   const { id } = await first.api.launch(workflow);
   await afterSummary.promise;
-  await first.belay.kill();
+  await first.worker.process.stop('SIGKILL');
 
   const run = await (await startEmbedded(project)).api.settled(id);
 

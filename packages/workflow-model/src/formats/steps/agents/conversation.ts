@@ -1,9 +1,11 @@
+import { onThread, THREAD_POSITION } from './thread.ts';
 import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
-import type { Block, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
+import type { Block, CallBlock, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import { assign, give } from '../../../plan/set-blocks.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { HIDDEN } from '../references.ts';
+import { withShortening } from './shortening-nodes.ts';
 import { AGENTS, TOOLS, TRANSFERRED_BY } from './roster.ts';
 import { type Team, teamCalls } from './team.ts';
 
@@ -12,6 +14,7 @@ export const HANDOFF_TO = '_handoff_to';
 const AGENT = `${HIDDEN}agent`;
 const PROMPT = `${HIDDEN}prompt`;
 const HISTORY = `${HIDDEN}history`;
+const CONTEXT = `${HIDDEN}context`;
 const TURN = `${HIDDEN}turn`;
 const OUTCOMES = `${HIDDEN}outcomes`;
 const TRANSFER = `${HIDDEN}transfer`;
@@ -28,6 +31,8 @@ export interface Conversation {
   /** Gives one of the roster's agents. */
   readonly agent: Expression;
   readonly prompt: Expression;
+  /** Gives the name of the thread that it continues. */
+  readonly thread?: Expression | undefined;
   readonly schema: JsonObject | undefined;
   readonly stream: boolean;
   readonly mayTransfer: boolean;
@@ -35,12 +40,25 @@ export interface Conversation {
   readonly options: CallOptions;
 }
 
+export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
+  const { step, thread } = conversation;
+  if (!thread) return loop(conversation);
+  // A turn that calls tools is in the history already, and one that answers is not.
+  const answer = listing(mapping({ turn: variable(TURN), outcomes: literal([]) }));
+  const last = apply('choose', apply('is_empty', variable(TURN, ['tool_calls'])), answer, literal([]));
+  const history = apply('flatten', listing(variable(HISTORY), last), literal(1));
+  const changes = apply('field', variable(TURN), literal('context'));
+  const compaction = apply('merge', variable(CONTEXT), apply('choose', changes, changes, literal({})));
+  const entry = mapping({ agent: variable(AGENT, ['id']), prompt: variable(PROMPT), history, compaction });
+  return onThread(loop(conversation), step, thread, entry);
+}
+
 /**
  * An agent's loop: a turn, the tools that it asks for, and another turn, until it answers or transfers. The history
  * is rebuilt from the recorded results whenever the run is replayed, so no turn's request is ever stored.
  */
-export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
-  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS] = [0, 1, 2, 3, 4, 5];
+function loop(conversation: Conversation): Omit<FlowBlock, 'id'> {
+  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS, CORRECT, SHORTEN] = [0, 1, 2, 3, 4, 5, 6, 7];
   const { agent, prompt, schema } = conversation;
   const calls = variable(TURN, ['tool_calls']);
   const count = apply('count', calls);
@@ -51,15 +69,22 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
   );
   const exchange = mapping({ turn: variable(TURN), outcomes: variable(OUTCOMES) });
   const firstTransfer = apply('field', apply('compact', apply('pluck', calls, literal('transfer_to'))), literal(0));
-  const nodes: FlowNode[] = [
-    {
+  const shortening = withShortening({
+    turn: {
       block: turn(conversation),
       next: [
+        { when: variable(TURN, ['correction']), to: CORRECT },
         { when: variable(TURN, ['failure']), to: GIVE_UP },
         { when: apply('greater_than', count, literal(MOST_CALLS_IN_A_TURN)), to: REFUSE_CALLS },
         { when: apply('not', apply('is_empty', calls)), to: CALL_TOOLS },
       ],
     },
+    context: CONTEXT,
+    turnAt: TAKE_TURN,
+    addedAt: SHORTEN,
+  });
+  const nodes: FlowNode[] = [
+    shortening.turn,
     {
       block: {
         kind: 'each',
@@ -93,6 +118,8 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       next: [],
     },
     { block: give('refuse', apply('fail', literal('too_many_calls'), tooMany)), next: [] },
+    { block: assign('correct', [[OUTCOMES, literal([])]]), next: [{ to: REMEMBER }] },
+    ...shortening.added,
   ];
   return {
     kind: 'flow',
@@ -100,6 +127,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       [AGENT, agent],
       [PROMPT, prompt],
       [HISTORY, literal([])],
+      [CONTEXT, literal({})],
       ...[TURN, OUTCOMES, TRANSFER].map((name) => [name, literal(null)] as const),
     ],
     nodes,
@@ -107,7 +135,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
   };
 }
 
-function turn({ step, schema, stream, mayTransfer, options }: Conversation): Block {
+function turn({ step, thread, schema, stream, mayTransfer, options }: Conversation): CallBlock & { output: string } {
   const { requiresApproval: _gate, approvals: _rules, repeatable: _repeatable, ...limits } = options;
   const of = (field: string) => variable(AGENT, [field]);
   const own = apply('values', apply('pick', variable(TOOLS), of('tools')));
@@ -129,6 +157,8 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
       sampling: apply('field', variable(AGENT), literal('sampling')),
       stream: literal(stream),
       history: variable(HISTORY),
+      ...(thread && { thread: THREAD_POSITION }),
+      context: variable(CONTEXT),
     }),
     shown: apply('choose', apply('is_empty', variable(HISTORY)), mapping({ ...speaker, ...opening }), mapping(speaker)),
     options: limits,

@@ -47,6 +47,7 @@ export function conversation(
   const { id, outputSchema: schema } = step.header;
   const options = compileCallOptions(written);
   return converse({
+    thread,
     step: id,
     agent: speaker.definition,
     team: step.roster.speaks(speaker.id, step.locate([])),

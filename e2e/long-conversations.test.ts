@@ -21,7 +21,8 @@ test('a long task is shortened, and a crash repeats no summary', async () => {
   const afterSummary = Promise.withResolvers();
   let [isHeld, replies] = [false, 0];
   model.script(async ({ messages, tools, prompt }) => {
-    if (JSON.stringify(messages).length > 6000) return { status: 400, body: { error: { message: 'prompt is too long' } } };
+    if (JSON.stringify(messages).length > 6000)
+      return { status: 400, body: { error: { message: 'prompt is too long' } } };
     if (tools.length > 0 && summaries.length > 0 && !isHeld) {
       isHeld = true;
       afterSummary.resolve();

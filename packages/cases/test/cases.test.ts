@@ -146,9 +146,24 @@ describe('an agent', () => {
       { output: ['', 'boss'] },
     ],
     ['gives a structured answer', desk({}, typed), { ask: { answer: { n: 1 } } }, { output: [{ n: 1 }] }],
-    ['corrects its answer', desk({}, typed), { ask: [{ answer: {} }, { text: 'No' }, { answer: { n: 1 } }] }, { output: [{ n: 1 }] }],
-    ['is not corrected with no mock left', desk({}, typed), { ask: [{ answer: {} }] }, { error: { code: 'invalid_output' } }],
-    ['is not corrected by the same mock', desk({}, typed), { ask: { answer: {} } }, { error: { code: 'invalid_output' }, calls: ['ask'] }],
+    [
+      'corrects its answer',
+      desk({}, typed),
+      { ask: [{ answer: {} }, { text: 'No' }, { answer: { n: 1 } }] },
+      { output: [{ n: 1 }] },
+    ],
+    [
+      'is not corrected with no mock left',
+      desk({}, typed),
+      { ask: [{ answer: {} }] },
+      { error: { code: 'invalid_output' } },
+    ],
+    [
+      'is not corrected by the same mock',
+      desk({}, typed),
+      { ask: { answer: {} } },
+      { error: { code: 'invalid_output' }, calls: ['ask'] },
+    ],
     ['is held to its schema', desk({}, typed), { ask: { answer: {} } }, { error: { code: 'invalid_output' } }],
   ])('%s', async (_, workflow, mocks, expected) => {
     expect(await problems(workflow, { mocks, expect: expected })).toBe('');

@@ -53,10 +53,7 @@ export class StepKeys {
   }
 
   #isAgentTool(key: string): boolean {
-    return (
-      !/[/#[]/.test(key) &&
-      [...this.#agents].some((step) => key.startsWith(`${step}.`))
-    );
+    return !/[/#[]/.test(key) && [...this.#agents].some((step) => key.startsWith(`${step}.`));
   }
 
   #choices(subject: Subject): string {

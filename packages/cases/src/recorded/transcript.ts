@@ -47,7 +47,12 @@ export class Transcript {
 
   end(attempt: Attempt, outcome: CallOutcome, at: number): void {
     // A test shortens no conversation, so it has no summaries, and no turns that wait for one.
-    if (attempt.target.kind === 'model' && outcome.kind === 'result' && isJsonObject(outcome.value) && outcome.value.postponed) {
+    if (
+      attempt.target.kind === 'model' &&
+      outcome.kind === 'result' &&
+      isJsonObject(outcome.value) &&
+      outcome.value.postponed
+    ) {
       this.attempts = this.attempts.filter(({ path }) => path !== attempt.path);
       return;
     }

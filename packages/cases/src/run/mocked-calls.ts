@@ -71,7 +71,11 @@ export class MockedCalls {
     const { model = null, instructions = null, prompt = null } = command.arguments;
     const asked = isTurn && visit.name !== step && { message: prompt };
     if (!isLookup && ending?.outcome.kind !== 'not_sent')
-      this.sent.push({ ...visit, isTurn, arguments: isTurn ? { model, instructions, prompt, ...asked } : command.arguments });
+      this.sent.push({
+        ...visit,
+        isTurn,
+        arguments: isTurn ? { model, instructions, prompt, ...asked } : command.arguments,
+      });
     if (!ending) return [];
     const { afterMs } = ending;
     const outcome: CallOutcome = taken.value.undoable

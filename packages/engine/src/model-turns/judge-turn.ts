@@ -79,7 +79,9 @@ const LONGEST_PROBLEM = 2000;
 function mayCorrect(request: TurnRequest, result: TurnResult, agentTurns: number): boolean {
   const { history, max_turns: most } = request;
   const made = history.filter(({ turn }) => turn.correction !== undefined).length;
-  return made < MOST_CORRECTIONS && history.length + 1 < (most ?? agentTurns) && tokensLeft(request) > result.output_tokens;
+  return (
+    made < MOST_CORRECTIONS && history.length + 1 < (most ?? agentTurns) && tokensLeft(request) > result.output_tokens
+  );
 }
 
 function capReached(

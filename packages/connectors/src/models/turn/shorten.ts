@@ -138,7 +138,9 @@ function render(
       if (!shown) return [];
       const { model, text, messages: said, correction } = shown.turn;
       const isBlank = correction !== undefined && text.trim() === '';
-      return [{ model, messages: isBlank ? [{ role: 'assistant', content: '(No answer.)' }] : said, results, correction }];
+      return [
+        { model, messages: isBlank ? [{ role: 'assistant', content: '(No answer.)' }] : said, results, correction },
+      ];
     });
     return { prompt: index === 0 && summary ? parts.join('\n\n') : message.prompt, images: message.images, earlier };
   });

@@ -57,7 +57,13 @@ export function planChat(guide: Guide, options: ChatOptions): Plan {
     root: {
       kind: 'flow',
       id: '',
-      locals: [['message', literal(null)], ['past', literal([])], ['history', literal([])], ['context', literal({})], ...callVariables(guide)],
+      locals: [
+        ['message', literal(null)],
+        ['past', literal([])],
+        ['history', literal([])],
+        ['context', literal({})],
+        ...callVariables(guide),
+      ],
       nodes: [
         {
           block: LISTEN,
@@ -85,7 +91,9 @@ function answer(guide: Guide, options: ChatOptions): FlowBlock {
     ['outcomes', literal([])],
   ]);
   // A message that can never fit is forgotten, or it would burden every later one.
-  const forget = assign('forget', [['message', apply('choose', apply('is_empty', variable('history')), literal(null), variable('message'))]]);
+  const forget = assign('forget', [
+    ['message', apply('choose', apply('is_empty', variable('history')), literal(null), variable('message'))],
+  ]);
   const shortening = withShortening({
     turn: {
       block: turn(guide, options),

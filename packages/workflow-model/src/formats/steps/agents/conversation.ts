@@ -4,8 +4,8 @@ import type { Expression } from '../../../plan/expression.ts';
 import { assign, give } from '../../../plan/set-blocks.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { HIDDEN } from '../references.ts';
-import { withShortening } from './shortening-nodes.ts';
 import { AGENTS, TOOLS, TRANSFERRED_BY } from './roster.ts';
+import { withShortening } from './shortening-nodes.ts';
 import { type Team, teamCalls } from './team.ts';
 
 export const HANDOFF_TO = '_handoff_to';
@@ -42,7 +42,9 @@ export interface Conversation {
  * is rebuilt from the recorded results whenever the run is replayed, so no turn's request is ever stored.
  */
 export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
-  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS, CORRECT, SHORTEN] = [0, 1, 2, 3, 4, 5, 6, 7];
+  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS, CORRECT, SHORTEN] = [
+    0, 1, 2, 3, 4, 5, 6, 7,
+  ];
   const { agent, prompt, schema } = conversation;
   const calls = variable(TURN, ['tool_calls']);
   const count = apply('count', calls);

@@ -96,7 +96,7 @@ export {
   versionOf,
 } from './notices/items-for-people.ts';
 export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
-export { countFitting, everyItem, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
+export { countFitting, everyItem, mapPage, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
 export { judgeLaunch, refuseDeniedLaunch } from './policies/at-launch.ts';
 export {

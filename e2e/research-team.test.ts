@@ -26,7 +26,9 @@ test('the research team survives kill -9 in each sub-agent with no repeated call
     turns.push(turn);
     if (toHold.delete(turn)) return;
     const reply = await fetch(`${modelUrl}${request.url}`, { method: 'POST', body });
-    response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? '' }).end(await reply.text());
+    response
+      .writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? '' })
+      .end(await reply.text());
   });
   onTestFinished(() => void proxy.close());
   const { project } = await projectForTest({ env: { MODEL_PORT: new URL(proxy.url).port } });
@@ -43,7 +45,12 @@ test('the research team survives kill -9 in each sub-agent with no repeated call
   let { api, worker } = await startEmbedded(project);
   const ask = async (messageId, said, returnImmediately) => {
     const message = { messageId, contextId: 'chat', role: 'ROLE_USER', parts: [{ text: said }] };
-    const request = { jsonrpc: '2.0', id: 1, method: 'SendMessage', params: { message, configuration: { returnImmediately } } };
+    const request = {
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'SendMessage',
+      params: { message, configuration: { returnImmediately } },
+    };
     return (await api.ok('POST', '/a2a/workflows/research', request, { 'a2a-version': '1.0' })).result.task;
   };
   await ask('m1', 'What causes tides?', true);
@@ -53,9 +60,15 @@ test('the research team survives kill -9 in each sub-agent with no repeated call
     ({ api, worker } = await startEmbedded(project));
   }
   const [{ id }] = await api.ok('GET', '/runs?workflow_id=research');
-  expect(await api.settled(id)).toMatchObject({ status: 'completed', output: expect.stringMatching(/^tides.md says: Tides/) });
+  expect(await api.settled(id)).toMatchObject({
+    status: 'completed',
+    output: expect.stringMatching(/^tides.md says: Tides/),
+  });
   expect(turns.join(', ')).toBe('You 1, List 1, List 2, List 3, List 3, You 2, Store 1, Store 2, Store 2, You 3');
-  const sent = (await readFile(join(project.dir, 'sent.log'), 'utf8')).trim().split('\n').map((line) => JSON.parse(line));
+  const sent = (await readFile(join(project.dir, 'sent.log'), 'utf8'))
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   expect(sent.filter(({ method }) => method === 'tools/call').map(({ params }) => params.name)).toEqual([
     'list_directory',
     'read_text_file',

@@ -58,7 +58,18 @@ test("a team shows live as a tree, its child's approval reaches the top run, and
   await tree.getByText('No gossip.').waitFor();
   await page.getByText('ledger.effect').first().waitFor();
   expect(await tree.getByRole('button').allInnerTexts()).toEqual(
-    ['lead.*45 tokens.*cost 0.30', 'Turn 1', 'searcher.*Find the facts', 'Turn 1', 'ledger.read', 'Turn 2', 'writer', 'Turn 1', 'Child run of publish', 'Child run of publish'].map((line) => expect.stringMatching(new RegExp(line, 's'))),
+    [
+      'lead.*45 tokens.*cost 0.30',
+      'Turn 1',
+      'searcher.*Find the facts',
+      'Turn 1',
+      'ledger.read',
+      'Turn 2',
+      'writer',
+      'Turn 1',
+      'Child run of publish',
+      'Child run of publish',
+    ].map((line) => expect.stringMatching(new RegExp(line, 's'))),
   );
   expect(await accessibilityFaults(page)).toEqual([]);
   rest.resolve();
@@ -90,7 +101,12 @@ test('belay run names the sub-agents, and a run that fails undoes the child that
   play();
   await project.write('sorry.json', team('sorry', { id: 'stop', type: 'fail', message: 'No.' }));
   const { stderr } = await project.run(['run', 'sorry.json'], { BELAY_URL: api.url });
-  for (const line of ['→ answer › searcher: "Find the facts"', '✓ answer › searcher/turn#2', '(workflow publish)', 'belay items approve'])
+  for (const line of [
+    '→ answer › searcher: "Find the facts"',
+    '✓ answer › searcher/turn#2',
+    '(workflow publish)',
+    'belay items approve',
+  ])
     expect(stderr).toContain(line);
   const id = /Run (\S+) started/.exec(stderr)?.[1];
   await api.answer(await itemOf(id), { approved: true });

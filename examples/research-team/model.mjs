@@ -16,7 +16,9 @@ function play(messages) {
   const questions = messages.filter(({ role }) => role === 'user');
   const asked = questions[questions.length - 1];
   const question = asked.content;
-  const [first, second] = messages.slice(messages.indexOf(asked)).flatMap((one) => (one.role === 'tool' ? [one.content] : []));
+  const [first, second] = messages
+    .slice(messages.indexOf(asked))
+    .flatMap((one) => (one.role === 'tool' ? [one.content] : []));
 
   if (instructions.startsWith('List')) {
     if (first === undefined) return ['files__list_directory', { path: '.' }];
@@ -47,9 +49,15 @@ const server = createServer((request, response) => {
         ? { role: 'assistant', content: reply }
         : {
             role: 'assistant',
-            tool_calls: [{ index: 0, id, type: 'function', function: { name: reply[0], arguments: JSON.stringify(reply[1]) } }],
+            tool_calls: [
+              { index: 0, id, type: 'function', function: { name: reply[0], arguments: JSON.stringify(reply[1]) } },
+            ],
           };
-    const choice = { index: 0, [stream ? 'delta' : 'message']: message, finish_reason: typeof reply === 'string' ? 'stop' : 'tool_calls' };
+    const choice = {
+      index: 0,
+      [stream ? 'delta' : 'message']: message,
+      finish_reason: typeof reply === 'string' ? 'stop' : 'tool_calls',
+    };
     const usage = { prompt_tokens: body.length >> 2, completion_tokens: JSON.stringify(reply).length >> 2 };
     const whole = JSON.stringify({ id, choices: [choice], usage });
     response.writeHead(200, { 'content-type': stream ? 'text/event-stream' : 'application/json' });

@@ -45,7 +45,9 @@ export function Timeline({ run, steps, selected, onSelect }: TimelineProps) {
               <StateIcon state={STATE_OF_STEP[step.status]} />
               <span className="truncate">
                 {!step.isPart && <span className="mr-2 font-medium">{step.id}</span>}
-                <span className="text-muted-foreground">{describeTarget(step) ?? step.agent ?? (step.isPart && step.path)}</span>
+                <span className="text-muted-foreground">
+                  {describeTarget(step) ?? step.agent ?? (step.isPart && step.path)}
+                </span>
               </span>
               {step.reused && <Badge>Reused</Badge>}
               {step.reconciled && <Badge>Reconciled</Badge>}

@@ -48,7 +48,8 @@ export const flow: BlockModule<FlowBlock, FlowProgress> = {
     }
     const { code, message, step, outcome: unknown } = failure;
     // A handler with `except` tells a model of the failure, and a model must not be left to work round a spent budget.
-    const isExcepted = (except?: string | readonly string[]) => except !== undefined && [except, BUDGET_EXCEEDED].flat().includes(code);
+    const isExcepted = (except?: string | readonly string[]) =>
+      except !== undefined && [except, BUDGET_EXCEEDED].flat().includes(code);
     const handler = node.onError?.find((one) => (one.code ?? code) === code && !isExcepted(one.except));
     if (!handler) return interpreter.settle(frame, outcome);
     if (handler.variable !== undefined) {

@@ -15,7 +15,11 @@ const NO_ARGUMENTS = { type: 'object', properties: {} };
 const A_MESSAGE = {
   type: 'object',
   properties: {
-    message: { type: 'string', minLength: 1, description: 'The task, with all that the agent needs. It sees nothing else.' },
+    message: {
+      type: 'string',
+      minLength: 1,
+      description: 'The task, with all that the agent needs. It sees nothing else.',
+    },
   },
   required: ['message'],
   additionalProperties: false,
@@ -25,7 +29,14 @@ const A_MESSAGE = {
 export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' | 'workflow' }>): OfferedTool {
   if (tool.kind === 'agent') {
     const { agent, description } = tool;
-    return { name: `ask_${agent}`, description, schema: A_MESSAGE, choice: null, route: `agent:${agent}`, transferTo: null };
+    return {
+      name: `ask_${agent}`,
+      description,
+      schema: A_MESSAGE,
+      choice: null,
+      route: `agent:${agent}`,
+      transferTo: null,
+    };
   }
   if (tool.kind === 'transfer') {
     const { agent, description } = tool;

@@ -71,7 +71,10 @@ test("a sub-agent's unknown outcome fails the step, and holds a later call of th
 });
 
 test.each([
-  [{ code: 'timed_out', uncertain: true }, { code: 'unknown_outcome', outcome: 'unknown' }],
+  [
+    { code: 'timed_out', uncertain: true },
+    { code: 'unknown_outcome', outcome: 'unknown' },
+  ],
   [{ code: 'child_cancelled' }, { code: 'child_cancelled' }],
   [{ code: 'budget_exceeded' }, { code: 'budget_exceeded' }],
   [{ code: 'limit_exceeded' }, { code: 'limit_exceeded' }],

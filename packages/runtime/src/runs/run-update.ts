@@ -70,7 +70,13 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
   const place = { ...time, step: record.id, path: record.path };
   switch (record.type) {
     case 'step_started':
-      return { type: record.type, ...place, target: viewTarget(record.target), ...viewAgent(record), input: record.input };
+      return {
+        type: record.type,
+        ...place,
+        target: viewTarget(record.target),
+        ...viewAgent(record),
+        input: record.input,
+      };
     case 'step_edited':
       return { type: record.type, ...place, input: record.input };
     case 'step_judged':

@@ -35,7 +35,9 @@ export function viewTarget(target: CallTarget | undefined): z.infer<typeof stepT
 const SUB_AGENT = /\/tools(?:#\d+)?\[\d+\]\/ask$/;
 
 /** The agent that takes a turn, or that is asked by another. */
-export function viewAgent({ path, target, input }: { path: string; target?: CallTarget; input: Json }): { agent?: string } {
+export function viewAgent({ path, target, input }: { path: string; target?: CallTarget; input: Json }): {
+  agent?: string;
+} {
   const isAgent = target ? target.kind === 'model' : input !== null && SUB_AGENT.test(path);
   return isAgent && isJsonObject(input) && typeof input.agent === 'string' ? { agent: input.agent } : {};
 }

@@ -8,7 +8,8 @@ export interface Position {
   readonly column: number;
 }
 
-export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | EventBlock | ThreadBlock | SetBlock | EndBlock;
+export type Block =
+  FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | EventBlock | ThreadBlock | SetBlock | EndBlock;
 
 interface BlockBase {
   /** This block's part of an activation's path. Unique among its siblings; empty only for a root or a loop's body. */
@@ -278,7 +279,12 @@ export interface EndBlock extends BlockBase {
     /** Ends the blocks around it, up to the flow node that takes the label. No error handler sees it. */
     | { readonly kind: 'leave'; readonly label: string }
     /** `step` is the step to report the failure under, for a hidden block that fails on behalf of a sibling. */
-    | { readonly kind: 'failure'; readonly code: string; readonly message: Expression; readonly step?: string;
- /** A call may have had its effect. */
- readonly isUncertain?: true };
+    | {
+        readonly kind: 'failure';
+        readonly code: string;
+        readonly message: Expression;
+        readonly step?: string;
+        /** A call may have had its effect. */
+        readonly isUncertain?: true;
+      };
 }

@@ -1,4 +1,3 @@
-import { onThread, THREAD_POSITION } from './thread.ts';
 import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
 import type { Block, CallBlock, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
@@ -8,6 +7,7 @@ import { HIDDEN } from '../references.ts';
 import { AGENTS, TOOLS, TRANSFERRED_BY } from './roster.ts';
 import { withShortening } from './shortening-nodes.ts';
 import { type Team, teamCalls } from './team.ts';
+import { onThread, THREAD_POSITION } from './thread.ts';
 
 export const HANDOFF_TO = '_handoff_to';
 

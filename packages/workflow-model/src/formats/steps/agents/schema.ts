@@ -13,7 +13,9 @@ export const agentSchema = z.strictObject({
   instructions: z.string().optional().describe('The system prompt, sent as it is written.'),
   tools: listOf(word)
     .optional()
-    .describe('Ids under "tools", server.tool, server.* for all of an MCP server, agent:id for another of the agents, workflow:id, or a2a:name for an A2A agent.'),
+    .describe(
+      'Ids under "tools", server.tool, server.* for all of an MCP server, agent:id for another of the agents, workflow:id, or a2a:name for an A2A agent.',
+    ),
   handoffs: listOf(z.preprocess((value) => (typeof value === 'string' ? { agent_id: value } : value), handoffSchema))
     .optional()
     .describe('The agents that it may transfer to.'),

@@ -4,7 +4,8 @@ import { serversUsed } from '../../../tools/tool-uses.ts';
 import { compileWorkflow } from '../../compile-workflow.ts';
 
 const ask = (id) => ({ id, type: 'agent', agent_id: 'a', prompt: 'Hi' });
-const compile = (agents, more = {}) => compileWorkflow(JSON.stringify({ name: 'T', agents, steps: [ask('s')], ...more }));
+const compile = (agents, more = {}) =>
+  compileWorkflow(JSON.stringify({ name: 'T', agents, steps: [ask('s')], ...more }));
 
 test.each([
   [['agent:bb'], 'unknown_agent'],

@@ -1,4 +1,3 @@
-import { compileThread, threadField } from '../agents/thread.ts';
 import { z } from 'zod';
 import { apply, isLiteral, joined, literal, variable } from '../../../expressions/build.ts';
 import type { Expression } from '../../../plan/expression.ts';
@@ -7,6 +6,7 @@ import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { converse, HANDOFF_TO } from '../agents/conversation.ts';
 import { withInputFiles } from '../agents/input-files.ts';
 import { AGENTS } from '../agents/roster.ts';
+import { compileThread, threadField } from '../agents/thread.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';

@@ -1,4 +1,3 @@
-import { callOnThread, compileThread } from '../agents/thread.ts';
 import { z } from 'zod';
 import { apply, isLiteral, joined, literal, mapping, variable } from '../../../expressions/build.ts';
 import type { Block, CallBlock, FlowNode, SetBlock, Transition } from '../../../plan/blocks.ts';
@@ -8,6 +7,7 @@ import { compileCallOptions } from '../../call-options.ts';
 import { reconcileField, traceProbeReads } from '../../reconcile.ts';
 import { HANDOFF_TO } from '../agents/conversation.ts';
 import { AGENTS, TRANSFERRED_BY } from '../agents/roster.ts';
+import { callOnThread, compileThread } from '../agents/thread.ts';
 import { HIDDEN } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields } from '../step-fields.ts';
@@ -81,7 +81,10 @@ export const handoff = stepType(handoffSchema, (written, step) => {
     branch(thread ? callOnThread(call, variable(TARGET, ['id']), thread) : call, variable(TARGET, ['is_peer']));
   }
   if (step.header.output !== undefined && (isOwn || id === null)) {
-    branch({ id: 'answer', ...conversation(step, written, { id, definition: variable(TARGET) }, briefing(), false, thread) });
+    branch({
+      id: 'answer',
+      ...conversation(step, written, { id, definition: variable(TARGET) }, briefing(), false, thread),
+    });
   }
   return {
     block: {

@@ -30,7 +30,7 @@ test('the research team survives kill -9 in each sub-agent with no repeated call
       .writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? '' })
       .end(await reply.text());
   });
-  onTestFinished(() => void proxy.close());
+  onTestFinished(() => proxy.close());
   const { project } = await projectForTest({ env: { MODEL_PORT: new URL(proxy.url).port } });
   // All that the real servers are sent is copied to a file.
   const settings = (await read('belay.yaml')).replaceAll(

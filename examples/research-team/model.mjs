@@ -12,9 +12,9 @@ import { text } from 'node:stream/consumers';
  * @returns {Reply}
  */
 function play(messages) {
-  const instructions = messages[0].content;
+  const instructions = messages[0]?.content ?? '';
   const questions = messages.filter(({ role }) => role === 'user');
-  const asked = questions[questions.length - 1];
+  const asked = questions.at(-1) ?? { role: 'user', content: '' };
   const question = asked.content;
   const [first, second] = messages
     .slice(messages.indexOf(asked))
@@ -32,7 +32,7 @@ function play(messages) {
     return first === undefined ? ['memory__create_entities', { entities }] : 'It is filed.';
   }
   if (/\b(before|earlier)\b/.test(question))
-    return questions.length > 1 ? `You first asked: ${questions[0].content}` : 'This is your first question.';
+    return questions.length > 1 ? `You first asked: ${questions[0]?.content}` : 'This is your first question.';
   if (first === undefined) return ['ask_searcher', { message: question }];
   return second === undefined && first.includes('.md says') ? ['ask_archivist', { message: first }] : first;
 }

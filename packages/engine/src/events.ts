@@ -1,3 +1,4 @@
+import type { ThreadPosition } from '@belay/workflow-model';
 import type { ApprovalRule, Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
 import type { Approval } from './approval-rules.ts';
 import type { ChildFacts, EarlierStep } from './retry/earlier-step.ts';
@@ -107,6 +108,12 @@ export type Signal =
       readonly look: number;
       readonly found: FoundEvent | null;
     }
+  /** The answer to a `take_thread`. */
+  | { readonly type: 'thread_looked_up'; readonly path: string; readonly look: number; readonly answer: ThreadAnswer }
+  /** A step has left the line in which this one waits for a thread. Hearing it twice does no harm. */
+  | { readonly type: 'thread_moved'; readonly path: string }
+  /** The answer to a `leave_thread`. */
+  | { readonly type: 'thread_left'; readonly path: string }
   | { readonly type: 'cancel_requested'; readonly by: string; readonly compensate?: false }
   /** The run's last worker went away with calls in flight. */
   | { readonly type: 'worker_lost' };
@@ -184,6 +191,11 @@ type CallEnd =
       readonly approvals?: CallPolicy['approvals'];
       /** The call waits for this consent. That counts against no limit on attempts. */
       readonly consent?: MissingConsent | undefined;
+      /**
+       * For a list of models: the next attempt is sent with `state`. With `afterMs` it follows that soon, and counts
+       * against no limit. `isTakeover` keeps the message on the step, as a warning.
+       */
+      readonly next?: { readonly state: Json; readonly afterMs?: number; readonly isTakeover?: boolean } | undefined;
     }
   /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
   | {
@@ -191,6 +203,8 @@ type CallEnd =
       readonly code: string;
       readonly message: string;
       readonly uncertain?: true;
+      /** The run fails, whatever handles the step's errors. */
+      readonly endsRun?: true;
       /** From a pool's worker: the policy that denies the call. */
       readonly policy?: string;
     }
@@ -227,13 +241,8 @@ export type RemoteOutcome = Extract<CallOutcome, { kind: 'result' | 'error' | 'r
 export interface Usage {
   readonly input_tokens: number;
   readonly output_tokens: number;
-}
-
-export function totalUsage(before: Usage | null | undefined, more: Usage): Usage {
-  return {
-    input_tokens: (before?.input_tokens ?? 0) + more.input_tokens,
-    output_tokens: (before?.output_tokens ?? 0) + more.output_tokens,
-  };
+  /** Present only if the cost of every token above is known. */
+  readonly cost?: number | undefined;
 }
 
 /** An event that was sent to the run's namespace, where events are numbered in order. */
@@ -243,3 +252,9 @@ export interface FoundEvent {
   readonly data: Json;
   readonly sentAt: number;
 }
+
+export type ThreadAnswer =
+  /** `key` is what the step's entry will be stored under. */
+  | { readonly kind: 'taken'; readonly thread: ThreadPosition & { readonly key: string } }
+  | { readonly kind: 'waiting'; readonly heldBy: string; readonly isBehindOwnRun: boolean }
+  | { readonly kind: 'deadlock'; readonly heldBy: string };

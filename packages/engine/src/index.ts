@@ -21,7 +21,6 @@ export { reconcilerOf } from './calls/reconcile.ts';
 export { targetName } from './calls/targets.ts';
 export type * from './commands.ts';
 export type * from './events.ts';
-export { totalUsage } from './events.ts';
 export { isTurnRequest, judgeTurn, tokensLeft } from './model-turns/judge-turn.ts';
 export { askForJson, excerpt, fencedBlocks } from './model-turns/model-text.ts';
 export {
@@ -30,6 +29,7 @@ export {
   offerAgent,
   offerOwnTool,
   offerServerTool,
+  offerWorkflow,
   toolboxOf,
 } from './model-turns/offered-tools.ts';
 export { outstanding } from './outstanding.ts';
@@ -61,6 +61,7 @@ export {
 } from './retry/earlier-step.ts';
 export { ReplayedRun } from './retry/replayed-run.ts';
 export { readSnapshot, writeSnapshot } from './snapshot.ts';
+export { BUDGET_EXCEEDED, exactCost, refuseOverBudget, type Spending, totalUsage } from './spending.ts';
 export {
   type Ending,
   type Failure,

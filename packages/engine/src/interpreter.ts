@@ -1,3 +1,4 @@
+import { leaveThread } from './blocks/thread.ts';
 import {
   BelayError,
   type Block,
@@ -206,6 +207,7 @@ export class Interpreter extends StateDraft {
       ...(eventNumber !== undefined && { eventNumber }),
     });
     returnPermits(this, frame);
+    if (stored.thread) leaveThread(this, frame.path, stored.thread, status === 'completed');
     this.remove(frame);
   }
 
@@ -243,6 +245,16 @@ export class Interpreter extends StateDraft {
     for (const [depth, holder] of [...this.selfAndAncestors(frame)].entries()) {
       this.#cancelChildren(holder);
       this.drop(holder, { status: 'completed', output: depth === 0 ? output : null, error: null });
+    }
+  }
+
+  /** Fails the frame, each frame around it and the run. No error handler is asked. */
+  failRun(frame: Frame, code: string, message: string, outcome?: 'unknown'): void {
+    const error = { ...this.#failure(frame, code, message), ...(outcome && { outcome }) };
+    this.state.ending = { status: 'failed', output: null, error };
+    for (const holder of Array.from(this.selfAndAncestors(frame))) {
+      this.#cancelChildren(holder);
+      this.drop(holder, this.state.ending);
     }
   }
 

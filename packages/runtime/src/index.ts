@@ -79,7 +79,7 @@ export { InFlight } from './in-flight.ts';
 export { issuedTokens, type TokenFingerprint } from './issued-tokens.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries, lastWholeReply } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
-export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
+export { findModel, findModels, findProvider, infoOf, type Model, type NamedProvider } from './model-names.ts';
 export {
   approvedBy,
   describeEnd,
@@ -96,7 +96,7 @@ export {
   versionOf,
 } from './notices/items-for-people.ts';
 export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
-export { countFitting, everyItem, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
+export { countFitting, everyItem, mapPage, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
 export { judgeLaunch, refuseDeniedLaunch } from './policies/at-launch.ts';
 export {
@@ -110,6 +110,7 @@ export {
 export { unmatchedInToolset, unmatchedPatterns } from './policies/unmatched-patterns.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export { type AuditFilter, AuditStore } from './ports/audit-store.ts';
+export type { BudgetStore, StoredBudget } from './ports/budget-store.ts';
 export { type ConnectionKey, type ConnectionRecord, ConnectionStore } from './ports/connection-store.ts';
 export {
   type CallingRun,
@@ -143,6 +144,7 @@ export {
   type Wake,
 } from './ports/journal-store.ts';
 export { KeyStore, type StoredKey } from './ports/key-store.ts';
+export type { ModelMeter, ModelReplyFacts, ModelRequestFacts, TokenCounts } from './ports/model-meter.ts';
 export {
   type AccessToken,
   AccessTokens,
@@ -165,6 +167,7 @@ export {
   agentsFor,
   type CallLimits,
   type EmailNotice,
+  type ModelInfo,
   type ModelSettings,
   NOTICE_EVENTS,
   type NoticeEvent,
@@ -172,6 +175,7 @@ export {
   type OAuthSettings,
   type OidcSettings,
   type Person,
+  type Price,
   type ProviderSettings,
   type RestTransport,
   type Route,
@@ -339,6 +343,7 @@ export {
 export { schemaMismatchOf } from './work-items/typed-values.ts';
 export { WorkItems } from './work-items/work-items.ts';
 export { type CallableWorkflow, CallableWorkflows } from './workflows/callable-workflows.ts';
+export { checkPrices, missingPrice, modelsNamed, unpricedModels } from './workflows/price-check.ts';
 export { liveHead, type Precondition, type Publication, Registry } from './workflows/registry.ts';
 export { isHostAllowed, webhookSecretsFor } from './workflows/trust.ts';
 export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
@@ -354,3 +359,5 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export type * from './ports/thread-store.ts';
+export * from './threads/thread-view.ts';

@@ -1,4 +1,12 @@
-import { findModel, findProvider, type ModelSettings, type ProviderSettings } from '@belay/runtime';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  findModel,
+  findModels,
+  findProvider,
+  type ModelInfo,
+  type ModelSettings,
+  type ProviderSettings,
+} from '@belay/runtime';
 import type { DocumentPath, Problem } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { Environment } from './environment.ts';
@@ -48,15 +56,63 @@ export function readModels(file: FileReading, written: z.output<typeof modelsSch
     providers.set(name, readProvider(file, name, provider, builtIn.providers.get(name)));
   }
   const read = (text: string, ...at: string[]) => expandVariables(file, text, ['models', ...at]).trim();
+  const readChoice = (choice: string | string[], ...at: string[]) =>
+    typeof choice === 'string' ? read(choice, ...at) : choice.map((name) => read(name, ...at));
   const settings: ModelSettings = {
     ...builtIn,
-    ...(written.default !== undefined && { default: read(written.default, 'default') }),
+    ...(written.default !== undefined && { default: readChoice(written.default, 'default') }),
     moderation: read(written.moderation, 'moderation'),
-    aliases: new Map(Object.entries(written.aliases).map(([alias, name]) => [alias, read(name, 'aliases', alias)])),
+    aliases: new Map(
+      Object.entries(written.aliases).map(([alias, name]) => [alias, readChoice(name, 'aliases', alias)]),
+    ),
     providers,
   };
   checkNames(file, settings);
-  return settings;
+  const info = readInfo(file, settings, written.info);
+  return info.size === 0 ? settings : { ...settings, info };
+}
+
+/** Files each entry under `provider/model`, so that it holds by whichever name the model is called. */
+function readInfo(
+  file: FileReading,
+  settings: ModelSettings,
+  written: z.output<typeof modelsSchema>['info'],
+): Map<string, ModelInfo> {
+  const info = new Map<string, ModelInfo>();
+  for (const [name, { context_window: contextWindow, price, images }] of Object.entries(written)) {
+    const at = ['models', 'info', name];
+    const found = findModels(settings, expandVariables(file, name, at).trim());
+    if ('hint' in found) {
+      if (!found.message.includes('${')) reportProblem(file, at, { code: 'unknown_model', ...found }, 'key');
+      continue;
+    }
+    const [model, other] = found;
+    if (other) {
+      const problem = { message: `"${name}" is a list of models.`, hint: 'Give each of them its own entry.' };
+      reportProblem(file, at, { code: 'bad_value', ...problem }, 'key');
+    }
+    const key = `${model.provider.name}/${model.id}`;
+    const known = info.get(key) ?? {};
+    const added: ModelInfo = {
+      ...(contextWindow !== undefined && { contextWindow }),
+      ...(images !== undefined && { images }),
+      ...(price && {
+        price: {
+          input: price.input,
+          cachedInput: price.cached_input ?? price.input,
+          cacheWrite: price.cache_write ?? price.input,
+          output: price.output,
+        },
+      }),
+    };
+    const both = { ...known, ...added };
+    if (!isDeepStrictEqual(both, { ...both, ...known })) {
+      const message = `"${name}" is the model ${key}, of which an earlier entry says something else.`;
+      reportProblem(file, at, { code: 'duplicate_model', message, hint: 'Keep one of the two.' }, 'key');
+    }
+    info.set(key, both);
+  }
+  return info;
 }
 
 function readProvider(
@@ -151,7 +207,7 @@ function checkNames(file: FileReading, settings: ModelSettings): void {
     if (found === undefined || !('hint' in found) || found.message.includes('${')) return;
     reportProblem(file, ['models', ...at], { code: 'unknown_model', ...found });
   };
-  check(settings.default, findModel, 'default');
+  for (const name of [settings.default].flat()) check(name, findModel, 'default');
   check(settings.moderation, findProvider, 'moderation');
   for (const alias of settings.aliases.keys()) check(alias, findModel, 'aliases', alias);
 }

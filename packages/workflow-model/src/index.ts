@@ -68,6 +68,7 @@ export {
   runKeysProblem,
   tooManyLabels,
 } from './formats/run-keys.ts';
+export { modelChoice } from './formats/steps/agents/model-keys.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
@@ -76,8 +77,12 @@ export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
+export type * from './plan/shortening.ts';
 export type * from './plan/plan.ts';
+export { messagesOf, type ThreadMessage } from './plan/thread-messages.ts';
+export { threadNameFault } from './plan/thread-name.ts';
 export { planToolCall } from './plan/plan-tool-call.ts';
+export type { Sampling } from './plan/sampling.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';
@@ -101,6 +106,7 @@ export { checkPeers } from './tools/check-peers.ts';
 export { checkTools } from './tools/check-tools.ts';
 export { completeCatalog, resolveToolName, type ToolResolution, toolsMeant } from './tools/resolve-tool-name.ts';
 export { probeTarget, type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
+export { describeBudget, formatCost } from './values/cost.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/event-address.ts';

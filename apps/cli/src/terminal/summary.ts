@@ -1,5 +1,5 @@
 import type { Client, Run, WorkItem } from '@belay/client';
-import { describeEvent } from '@belay/workflow-model';
+import { describeBudget, describeEvent, formatCost } from '@belay/workflow-model';
 import { headline } from './ask.ts';
 import { howToConsent, printJson, tell } from './output.ts';
 
@@ -7,6 +7,7 @@ const LONGEST_DATA = 2000;
 
 /** Prints a run's status, and the command to run next. */
 export async function summarise(client: Client, run: Run): Promise<void> {
+  for (const line of describeSpending(run)) tell(line, 'dim');
   if (run.status === 'completed') {
     tell(`Run ${run.id} completed.`, 'bold');
     return printJson(run.output);
@@ -70,4 +71,11 @@ export function describeQueue({ key, limit, held_by: holders = [] }: NonNullable
 function commandToSend({ name, key }: NonNullable<Run['steps'][number]['event']>): string {
   const word = (text: string, placeholder: string) => (/^\w[\w.:/@-]*$/.test(text) ? text : placeholder);
   return `belay events send ${word(name, 'NAME')}${key === null ? '' : ` --key ${word(key, 'KEY')}`}`;
+}
+
+export function describeSpending({ usage, budget }: Run): string[] {
+  return [
+    ...(usage?.cost === undefined ? [] : [`Cost: ${formatCost(usage.cost)}`]),
+    ...(budget ? [`Budget: ${describeBudget(budget)}`] : []),
+  ];
 }

@@ -1,7 +1,15 @@
 // Sends one prepared call, and makes its outcome fit to be recorded. Run drivers and pool workers both send through here.
 
+import { withThread } from './thread-calls.ts';
 import type { CallOutcome, Question, SendCall } from '@belay/engine';
-import { type CallProgress, type CallRequest, findMask, type PreparedCall, type SecretMask } from '@belay/runtime';
+import {
+  AGENT,
+  type CallProgress,
+  type CallRequest,
+  findMask,
+  type PreparedCall,
+  type SecretMask,
+} from '@belay/runtime';
 import {
   type CallTarget,
   DEEPEST_VALUE,
@@ -12,6 +20,7 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
+import { CallMeter } from './budgets.ts';
 
 const LONGEST_MESSAGE = 10_000;
 /** What Belay 0.1 stored in place of a secret. Later masks name their variable. */
@@ -45,7 +54,8 @@ export interface ReadyCall extends Pick<CallRequest, 'signal' | 'ask' | 'mayWrit
 export async function sendCall(context: WorkerContext, sender: Sender, call: ReadyCall): Promise<CallOutcome> {
   const { target, prepared, command, signal, ask, mayWrite } = call;
   const watch = context.telemetry.watchCall(sender, target, command, sender.traceparent);
-  const live = { signal, ask, mayWrite, traceparent: watch.traceparent };
+  const meter = asksModels(target) ? new CallMeter(context, sender, watch, signal) : undefined;
+  const live = { signal, ask, mayWrite, meter, traceparent: watch.traceparent };
   // A call that resumes has sent its arguments already, and must go on.
   const isChecked = !MAY_SEE_MASKS[target.kind] && !command.resume;
   const text = isChecked ? JSON.stringify(command.arguments) : '';
@@ -54,9 +64,16 @@ export async function sendCall(context: WorkerContext, sender: Sender, call: Rea
   // A child run's calls are checked for unnamed masks when it makes them.
   if (!refusal && target.kind !== 'workflow' && text.includes(UNNAMED_MASK))
     refusal = await refuseUnnamedMask(context, sender);
-  const outcome = refusal ?? (await send(context, sender, prepared, command, live));
+  const outcome = refusal ?? (await send(context, sender, withThread(context, sender, call), command, live));
   watch.end(outcome);
   return outcome;
+}
+
+/** A service is among them, since it may be bound to the built-in `agent` server. */
+const MODEL_CALLS = new Set<CallTarget['kind']>(['model', 'moderation', 'skill', 'service']);
+
+function asksModels(target: CallTarget): boolean {
+  return target.kind === 'tool' ? target.server === AGENT : MODEL_CALLS.has(target.kind);
 }
 
 function refuseNamedMask(command: SendCall): CallOutcome | undefined {
@@ -87,7 +104,13 @@ async function send(
   sender: Sender,
   prepared: PreparedCall,
   command: SendCall,
-  { signal, ask, mayWrite, traceparent }: Pick<CallRequest, 'signal' | 'ask' | 'mayWrite' | 'traceparent'>,
+  {
+    signal,
+    ask,
+    mayWrite,
+    meter,
+    traceparent,
+  }: Pick<CallRequest, 'signal' | 'ask' | 'mayWrite' | 'meter' | 'traceparent'>,
 ): Promise<CallOutcome> {
   const { runId, secrets } = sender;
   const { env } = context;
@@ -121,6 +144,7 @@ async function send(
       signal,
       ask,
       mayWrite,
+      meter,
       traceparent,
       onProgress,
       onText,
@@ -153,6 +177,10 @@ export function fitToRecord(context: WorkerContext, sender: Sender, outcome: Cal
     return isJsonObject(whole) ? { ...fitted, whole } : fitted;
   }
   if (outcome.kind === 'accepted' || outcome.kind === 'pending') return outcome;
+  if (outcome.kind === 'not_sent' && outcome.next) {
+    const next = { ...outcome.next, state: secrets.value(outcome.next.state) };
+    return { ...outcome, message: shorten(secrets.text(outcome.message)), next };
+  }
   if ('message' in outcome) return { ...outcome, message: shorten(secrets.text(outcome.message)) };
   const bytes = weigh(
     outcome.kind === 'result'

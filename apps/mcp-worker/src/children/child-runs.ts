@@ -1,4 +1,13 @@
-import { type CallOutcome, hasEnded, type Origin, type RemoteOutcome } from '@belay/engine';
+import {
+  BUDGET_EXCEEDED,
+  type CallOutcome,
+  hasEnded,
+  type OfferedTool,
+  type Origin,
+  offerWorkflow,
+  type RemoteOutcome,
+  refuseOverBudget,
+} from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
 import {
   type CallingRun,
@@ -29,9 +38,12 @@ import {
   type CallTarget,
   checkInput,
   chooseJob,
+  inputSchemaOf,
   listBlocks,
   messageOf,
   type Plan,
+  splitJob,
+  takesJob,
   weigh,
 } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
@@ -88,14 +100,21 @@ export class ChildRuns {
         kind: 'prepared',
         policy: { repeatable: true, ...(mayUndo(plan) && { mayUndo: true }) },
         finalArguments(given) {
-          const checked = checkInput(plan, given);
+          const checked = checkInput(plan, splitJob(given, job === undefined && takesJob(plan)).input);
           return checked.ok ? checked.input : given;
         },
         send: (request) => this.#start(parent, head, job, request),
       };
     }
-    const message = `There is no workflow with the id "${workflowId}". Put it in a workflows folder, or register it with belay workflows push.`;
-    return { kind: 'refused', code: 'unknown_workflow', message };
+    return unknownWorkflow(workflowId);
+  }
+
+  /** The workflow's current revision, as an agent's tool. */
+  async offer(id: string, { namespace }: CallingRun, signal: AbortSignal): Promise<OfferedTool | Unprepared> {
+    const head = await throughOutages(() => liveHead(this.workflows, { namespace, id }), signal);
+    if (!head) return unknownWorkflow(id);
+    const { plan } = await throughOutages(() => this.plans.forNewRun(namespace, head.planHash), signal);
+    return offerWorkflow(id, plan.description ?? `Run the workflow ${plan.name}.`, inputSchemaOf(plan));
   }
 
   /** A call that follows a run only stops waiting for it. */
@@ -151,7 +170,7 @@ export class ChildRuns {
       await signals.send(parent.run, {
         type: 'remote_ended',
         ...parent.call,
-        outcome: outcomeOf(found),
+        outcome: await this.#withBudgetsAbove(run, outcomeOf(found)),
         at: Date.now(),
       });
     for (const descendant of await this.runs.liveDescendants(run)) await this.#cancel(descendant);
@@ -161,6 +180,14 @@ export class ChildRuns {
     for (const { rootId, ...wake } of run.hasQueue ? await waits.leaveQueue(run) : [])
       if (this.#drives(rootId)) signals.wake(wake);
     await this.journal.close(run);
+  }
+
+  /** A child that has spent only its own budget fails its step. If a budget above it is spent, its parent fails too. */
+  async #withBudgetsAbove(child: ClaimedRun, outcome: RemoteOutcome): Promise<RemoteOutcome> {
+    if (!child.budgetAbove || outcome.kind !== 'refused' || outcome.code !== BUDGET_EXCEEDED) return outcome;
+    const budgets = await this.runs.budgets.limiting(child);
+    const isSpent = budgets.some((budget) => budget.runId !== child.runId && refuseOverBudget(budget, budget.spent));
+    return isSpent ? { ...outcome, endsRun: true } : outcome;
   }
 
   async #start(
@@ -176,9 +203,11 @@ export class ChildRuns {
     const child = { runId: childId(parent, call), namespace };
     try {
       const { plan, planHash } = await plans.forNewRun(namespace, head.planHash);
-      const chosen = chooseJob(plan, job);
+      // An agent names a guide's job among its arguments.
+      const asked = splitJob(request.arguments, job === undefined && takesJob(plan));
+      const chosen = chooseJob(plan, job ?? asked.job);
       if (!chosen.ok) return { kind: 'refused', code: 'invalid_job', message: `${head.id}: ${chosen.problem}` };
-      const checked = checkInput(plan, request.arguments);
+      const checked = checkInput(plan, asked.input);
       if (!checked.ok)
         return { kind: 'refused', code: 'invalid_input', message: `${head.id}: ${checked.problems.join(' ')}` };
       if (weigh(checked.input) > inputBytes) {
@@ -364,6 +393,11 @@ export class ChildRuns {
  */
 function predecessor({ runId }: RunKey, { origin, path, round }: CallRequest): Origin | undefined {
   return round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin;
+}
+
+function unknownWorkflow(id: string): Unprepared {
+  const message = `There is no workflow with the id "${id}". Put it in a workflows folder, or register it with belay workflows push.`;
+  return { kind: 'refused', code: 'unknown_workflow', message };
 }
 
 function childId(parent: RunKey, { path, round }: ParentCall): string {

@@ -53,10 +53,7 @@ export class StepKeys {
   }
 
   #isAgentTool(key: string): boolean {
-    return (
-      !/[/#[]/.test(key) &&
-      [key.indexOf('.'), key.lastIndexOf('.')].some((dot) => dot > 0 && this.#agents.has(key.slice(0, dot)))
-    );
+    return !/[/#[]/.test(key) && [...this.#agents].some((step) => key.startsWith(`${step}.`));
   }
 
   #choices(subject: Subject): string {
@@ -90,6 +87,7 @@ export class StepKeys {
         return;
       case 'event':
         return this.#add('item', block.step, path);
+      case 'thread':
       case 'set':
       case 'end':
         return;

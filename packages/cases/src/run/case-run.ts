@@ -1,5 +1,7 @@
+import { CaseThreads } from './case-threads.ts';
 import {
   advance,
+  type CallOutcome,
   type Command,
   hasEnded,
   initialState,
@@ -8,6 +10,7 @@ import {
   policiesOf,
   type RunRecord,
   type RunState,
+  refuseOverBudget,
   SEMANTICS_VERSION,
   type Signal,
   type Verdict,
@@ -42,6 +45,7 @@ export class CaseRun {
   readonly answers: CaseEntries<Json>;
   readonly timeouts: CaseEntries<true>;
   readonly events: CaseEvents;
+  readonly threads: CaseThreads;
   /** The ids of the steps that were undone, in order. */
   readonly undone: string[] = [];
   readonly reached = new Set<string>();
@@ -75,9 +79,10 @@ export class CaseRun {
     this.answers = new CaseEntries(testCase.answers);
     this.timeouts = new CaseEntries(testCase.timeouts);
     this.events = new CaseEvents(testCase, this.#agenda, this.timeouts);
+    this.threads = new CaseThreads(testCase);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
-    const run = { id: testCase.runId, workflow_id: plan.id, started_by: testCase.caller.name, context_id: null };
+    const run = { id: testCase.runId, workflow_id: plan.id, started_by: testCase.caller.name, context_id: testCase.contextId };
     this.#policies = policiesOf(settings);
     const { denied, approvals } = this.#judge({
       path: '',
@@ -194,6 +199,14 @@ export class CaseRun {
     this.#agenda.replies.set(path, { at: this.#now, signal });
   }
 
+  /** As in a real run, a budget stops no compensation. */
+  #overBudget(): CallOutcome | undefined {
+    const { usage, ending } = this.state;
+    if (!this.#plan.budget || !usage || ending) return undefined;
+    const spent = { tokens: usage.input_tokens + usage.output_tokens, cost: usage.cost ?? 0 };
+    return refuseOverBudget(this.#plan.budget, spent);
+  }
+
   #obey(command: Command): void {
     for (const signal of this.#repliesTo(command)) this.#atOnce.add(signal);
   }
@@ -215,9 +228,13 @@ export class CaseRun {
         return [{ type: 'rule_read', path, key, rule: this.#tools.reconcileRule(target) }];
       }
       case 'send_call':
-        return this.calls.send(command, this.#now);
+        return this.calls.send(command, this.#now, this.#overBudget());
       case 'look_for_event':
         return [this.events.look(command)];
+      case 'take_thread':
+        return [this.threads.take(command)];
+      case 'leave_thread':
+        return this.threads.leave(command);
       case 'abort_call':
         return command.unlessSent && this.#agenda.replies.has(command.path) ? [] : [this.calls.abort(command.path)];
       case 'cancel_remote':

@@ -50,29 +50,38 @@ export class MockedCalls {
     };
   }
 
-  send(command: SendCall, now: number): Signal[] {
+  /** `overBudget` is the outcome of a request to a model, if the budget allows no more. */
+  send(command: SendCall, now: number, overBudget?: CallOutcome): Signal[] {
     const { path, step, ticket, round } = command;
     const target = this.#latest.get(path)?.target;
     if (target?.kind === 'workflow' && target.start)
       return [{ type: 'call_ended', path, ticket, outcome: { kind: 'result', value: null } }];
     if (!target) throw new Error(`The call at ${path} was sent without being prepared.`);
+    if (overBudget && asksModel(target)) return [{ type: 'call_ended', path, ticket, outcome: overBudget }];
     const visit = { path, name: this.names.nameOf(step, path) };
     const isLookup = target.kind === 'tool_lookup';
     const taken = this.mocks.take(visit) ?? (isLookup ? { key: step, value: this.#lookUp(command) } : undefined);
     if (!taken) throw this.#noMock(visit, target);
-    const ending = endingOf(taken.value, { command, target, tools: this.#tools, limits: this.#limits });
+    const nextTurn = { ...visit, path: path.replace(/(?:#(\d+))?$/, (_, turn = '1') => `#${Number(turn) + 1}`) };
+    const isLastTurn = target.kind === 'model' && !this.mocks.hasAnother(visit, nextTurn);
+    const ending = endingOf(taken.value, { command, target, tools: this.#tools, limits: this.#limits, isLastTurn });
     if (typeof ending === 'string') throw new CaseFailure(['mocks', taken.key], `The mock for ${path}: ${ending}`);
     const isTurn = target.kind === 'model';
     // A turn's history is left out: kept for every turn, it would grow with the square of their number.
     const { model = null, instructions = null, prompt = null } = command.arguments;
+    const asked = isTurn && visit.name !== step && { message: prompt };
     if (!isLookup && ending?.outcome.kind !== 'not_sent')
-      this.sent.push({ ...visit, isTurn, arguments: isTurn ? { model, instructions, prompt } : command.arguments });
+      this.sent.push({
+        ...visit,
+        isTurn,
+        arguments: isTurn ? { model, instructions, prompt, ...asked } : command.arguments,
+      });
     if (!ending) return [];
     const { afterMs } = ending;
     const outcome: CallOutcome = taken.value.undoable
       ? { ...ending.outcome, compensation: 'possible' }
       : ending.outcome;
-    const signal: Signal = { type: 'call_ended', path, ticket, outcome };
+    const signal: Signal = { type: 'call_ended', path, ticket, outcome: withUsage(outcome, taken.value) };
     if (outcome.kind === 'accepted')
       return [signal, { type: 'remote_waiting', path, round, waiting: taken.value.pending === true, version: 1 }];
     if (isTurn && outcome.kind === 'result') this.names.noteTurn(path, outcome.value);
@@ -105,4 +114,15 @@ export class MockedCalls {
       target.kind === 'model' ? 'text: ...' : target.kind === 'moderation' ? 'flagged: false' : 'result: ...';
     return new CaseFailure(['mocks'], `${call}. Add one under mocks, such as ${visit.name}: { ${sample} }`);
   }
+}
+
+function asksModel(target: CallTarget): boolean {
+  return target.kind === 'tool' ? target.server === 'agent' : target.kind === 'model' || target.kind === 'moderation';
+}
+
+/** What a mock leaves out counts as 0. */
+function withUsage(outcome: CallOutcome, { usage, tokens }: Mock): CallOutcome {
+  if (!usage && !tokens) return outcome;
+  const { input_tokens = 0, output_tokens = tokens ?? 0, cost = 0 } = usage ?? {};
+  return { ...outcome, usage: { input_tokens, output_tokens, cost } };
 }

@@ -3,6 +3,7 @@ import { List, Map } from 'immutable';
 import type { BlockModule, Interpreter } from '../interpreter.ts';
 import { childPath } from '../paths.ts';
 import { present } from '../plan-index.ts';
+import { BUDGET_EXCEEDED } from '../spending.ts';
 import type { Frame } from '../state.ts';
 
 interface FlowProgress {
@@ -12,7 +13,10 @@ interface FlowProgress {
 }
 
 export const flow: BlockModule<FlowBlock, FlowProgress> = {
+  showsInput: true,
+
   enter(interpreter, block, frame) {
+    interpreter.begin(frame, block.shown ? interpreter.compute(frame, block.shown) : null);
     let { locals } = frame;
     for (const [name, value] of block.locals ?? []) {
       locals = (locals ?? Map<string, Json>()).set(name, interpreter.compute(frame, value));
@@ -43,7 +47,10 @@ export const flow: BlockModule<FlowBlock, FlowProgress> = {
       return landing ? moveTo(interpreter, block, frame, landing.to, null) : interpreter.settle(frame, outcome);
     }
     const { code, message, step, outcome: unknown } = failure;
-    const handler = node.onError?.find((candidate) => (candidate.code ?? code) === code && candidate.except !== code);
+    // A handler with `except` tells a model of the failure, and a model must not be left to work round a spent budget.
+    const isExcepted = (except?: string | readonly string[]) =>
+      except !== undefined && [except, BUDGET_EXCEEDED].flat().includes(code);
+    const handler = node.onError?.find((one) => (one.code ?? code) === code && !isExcepted(one.except));
     if (!handler) return interpreter.settle(frame, outcome);
     if (handler.variable !== undefined) {
       interpreter.assign(frame, handler.variable, { step, message, class: code, ...(unknown && { outcome: unknown }) });
@@ -64,6 +71,10 @@ function moveTo(
   const { visits, collected } = frame.progress;
   if (to === null) {
     const result = block.collect === undefined ? last : collected.toArray();
+    if (frame.thread && block.threadEntry) {
+      const entry = evaluate(block.threadEntry, interpreter.scope(frame, result));
+      interpreter.update(frame, { thread: { ...frame.thread, entry } });
+    }
     // This does not use `compute`, because the values in the result were added to the run's size when they were made.
     return interpreter.succeed(frame, block.result ? evaluate(block.result, interpreter.scope(frame, result)) : result);
   }

@@ -165,9 +165,13 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
+  if (failed.kind === 'refused' && failed.endsRun && !call.frame.role && !call.interpreter.state.ending)
+    return call.interpreter.failRun(call.frame, failed.code, failed.message, failed.uncertain && 'unknown');
   if (failed.kind === 'not_sent' && failed.consent) return askForConsent(call, failed.consent, failed.message);
   if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
     return settleLostCall(call, failed);
+  if (failed.kind === 'not_sent' && failed.next?.isTakeover)
+    call.interpreter.record(call.frame, { type: 'step_warned', message: failed.message, isAboutResult: true });
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);
   switch (action.kind) {
     case 'retry':

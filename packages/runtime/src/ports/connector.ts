@@ -8,6 +8,7 @@ import {
 } from '@belay/engine';
 import type { CallTarget, EnvSlot, Json, JsonObject, Plan } from '@belay/workflow-model';
 import type { ClaimedRun } from './journal-store.ts';
+import type { ModelMeter } from './model-meter.ts';
 
 /** The run on whose behalf a call is made. */
 export interface CallingRun {
@@ -97,6 +98,9 @@ export interface CallRequest {
   readonly mayWrite?: (() => boolean) | undefined;
   /** Asks for an MCP server's reply as it came, in the outcome's `whole`. */
   readonly wantsWhole?: boolean;
+  readonly meter?: ModelMeter | undefined;
+  /** For an A2A call on a thread: the contextId to send, if there is one yet, and where to report the agent's. */
+  readonly remoteContext?: { readonly id: string | undefined; keep(id: string): void } | undefined;
   readonly onProgress: (progress: CallProgress) => void;
   /** A model's text as it is written. It is shown live, and never recorded. */
   readonly onText: (text: string) => void;

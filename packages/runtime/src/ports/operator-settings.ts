@@ -155,14 +155,34 @@ export function agentsFor(agents: ReadonlyMap<string, AgentSettings>, namespace:
 }
 
 /** The `models` of the operator's settings, with variables expanded and the built-in providers filled in. */
+/** In a list, each model takes over when the one before it fails. */
+export type ModelChoice = string | readonly string[];
+
 export interface ModelSettings {
-  readonly default?: string;
+  readonly default?: ModelChoice;
   /** The provider that answers `/moderations`. */
   readonly moderation: string;
-  readonly aliases: ReadonlyMap<string, string>;
+  readonly aliases: ReadonlyMap<string, ModelChoice>;
   readonly providers: ReadonlyMap<string, ProviderSettings>;
   /** What `zai` alone means. */
   readonly zaiModel: string;
+  /** By `provider/model`. Read it with `infoOf`. */
+  readonly info?: ReadonlyMap<string, ModelInfo>;
+}
+
+export interface ModelInfo {
+  readonly contextWindow?: number | undefined;
+  readonly price?: Price | undefined;
+  /** A model takes images unless this is false. */
+  readonly images?: boolean | undefined;
+}
+
+/** For a million tokens. */
+export interface Price {
+  readonly input: number;
+  readonly cachedInput: number;
+  readonly cacheWrite: number;
+  readonly output: number;
 }
 
 export interface ProviderSettings {

@@ -1,5 +1,5 @@
 import { type Failure, hasEnded, RUN_STATUSES, SEMANTICS_VERSION, type Usage, VERDICTS } from '@belay/engine';
-import type { CallTarget } from '@belay/workflow-model';
+import { type CallTarget, isJsonObject, type Json } from '@belay/workflow-model';
 import { z } from 'zod';
 import { decodeRecords } from '../journal/entry-codec.ts';
 import { jsonValue, readJson } from '../json-value.ts';
@@ -32,6 +32,16 @@ export function viewTarget(target: CallTarget | undefined): z.infer<typeof stepT
   return target ? stepTargetSchema.parse(target) : null;
 }
 
+const SUB_AGENT = /\/tools(?:#\d+)?\[\d+\]\/ask$/;
+
+/** The agent that takes a turn, or that is asked by another. */
+export function viewAgent({ path, target, input }: { path: string; target?: CallTarget; input: Json }): {
+  agent?: string;
+} {
+  const isAgent = target ? target.kind === 'model' : input !== null && SUB_AGENT.test(path);
+  return isAgent && isJsonObject(input) && typeof input.agent === 'string' ? { agent: input.agent } : {};
+}
+
 export const failureSchema = z
   .object({
     code: z.string(),
@@ -49,7 +59,26 @@ export function viewCompensation(status: string | null | undefined): z.infer<typ
   return status === 'completed' || status === 'failed' ? { status } : null;
 }
 
-export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
+export const usageSchema = z
+  .object({
+    input_tokens: z.int(),
+    output_tokens: z.int(),
+    cost: z.number().optional().describe('Present if the cost of all of these tokens is known.'),
+  })
+  .meta({ id: 'Usage' });
+
+const budgetSchema = z
+  .object({
+    cost: z.number().optional(),
+    tokens: z.int().optional(),
+    spent: z
+      .object({
+        cost: z.number().optional().describe('Present if the budget has a cost.'),
+        tokens: z.int(),
+      })
+      .describe('So far, with children that are under way, and estimates for what a provider did not report.'),
+  })
+  .meta({ id: 'Budget' });
 
 export const probeSchema = z
   .object({
@@ -72,6 +101,7 @@ export const stepSchema = z
     path: z.string().describe('Names this activation of the step, such as `review#2/each[3]/call`.'),
     status: z.enum(['running', 'waiting', 'completed', 'failed', 'cancelled']),
     target: stepTargetSchema.nullable(),
+    agent: name("On a turn, the agent that takes it. On the step around a sub-agent's turns, that agent."),
     event: awaitedEventSchema.optional().describe('On an `event` step: what it waits for, or waited for.'),
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
@@ -113,6 +143,7 @@ export const runSummarySchema = z
       .optional()
       .describe('The run takes no further step, and ends once what it has done is undone.'),
     usage: usageSchema.nullable().describe("Tokens, its children's included. Null if no model was used."),
+    budget: budgetSchema.optional().describe('On a run that has started, if its own workflow has one.'),
     parent_id: z.uuid().nullable().describe('For a child run: the run that started it.'),
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
     retry_of: z.uuid().nullable().describe('For a retry: the run that it goes on from.'),
@@ -168,6 +199,7 @@ export function viewRun(run: StoredRun): RunSummary {
     compensation: viewCompensation(run.compensation),
     ...(run.compensation === 'undoing' && { undoing: true }),
     usage,
+    ...(run.budget && { budget: viewBudget(run.budget) }),
     parent_id: run.ancestors.at(-1) ?? null,
     root_id: run.ancestors[0] ?? null,
     retry_of: run.retryOf,
@@ -179,6 +211,11 @@ export function viewRun(run: StoredRun): RunSummary {
     created_at: run.createdAt.toISOString(),
     ended_at: run.endedAt?.toISOString() ?? null,
   };
+}
+
+/** Without a limit on cost, a model may have had no price, and the sum may be only a part. */
+function viewBudget(budget: NonNullable<StoredRun['budget']>): z.infer<typeof budgetSchema> {
+  return budget.cost === undefined ? { ...budget, spent: { tokens: budget.spent.tokens } } : budget;
 }
 
 function queuedFor({ state, queue, heldBy }: StoredRun): Pick<RunSummary, 'queued_for'> {
@@ -218,6 +255,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
         path,
         status: 'running',
         target: viewTarget(record.target),
+        ...viewAgent(record),
         ...(record.event && { event: record.event }),
         attempts: 1,
         reused: false,

@@ -1,3 +1,4 @@
+import { threadStore } from './thread-store.ts';
 import { SEMANTICS_VERSION } from '@belay/engine';
 import {
   batched,
@@ -12,6 +13,7 @@ import {
 } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { budgetStore } from '../sql/budgets.ts';
 import { createRuns, startRetry } from '../sql/create-runs.ts';
 import { cutPage } from '../sql/cut-page.ts';
 import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
@@ -66,6 +68,8 @@ export function runStore(prisma: Client, database: Database): RunStore {
       readSized(async (mostBytes) => (await readRuns(database, [run], { first, last }, mostBytes))[0] ?? null),
     list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
     stranded: () => database.query(STRANDED, []),
+    budgets: budgetStore(database),
+    threads: threadStore(database),
     hasUnnamedMask: (run) => findUnnamedMask(database, run),
     liveDescendants: (run) => readLiveDescendants(database, run),
     events: (run, fromSeq) => readEvents(database, run, fromSeq),

@@ -8,7 +8,8 @@ export interface Position {
   readonly column: number;
 }
 
-export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | EventBlock | SetBlock | EndBlock;
+export type Block =
+  FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | EventBlock | ThreadBlock | SetBlock | EndBlock;
 
 interface BlockBase {
   /** This block's part of an activation's path. Unique among its siblings; empty only for a root or a loop's body. */
@@ -41,10 +42,14 @@ export interface FlowBlock extends BlockBase {
   readonly nodes: readonly FlowNode[];
   /** Variables that exist only inside the flow, with their first values. */
   readonly locals?: readonly (readonly [variable: string, value: Expression])[];
+  /** What the history shows as the step's input. */
+  readonly shown?: Expression;
   /** Makes the flow's result a list of this node's results, one per visit. */
   readonly collect?: number;
   /** Works out the flow's result as it ends, from its variables and from what the result would have been. */
   readonly result?: Expression;
+  /** If a `thread` node has given the flow a thread: the `ThreadEntry` that is added to it when the flow succeeds. */
+  readonly threadEntry?: Expression;
 }
 
 export interface FlowNode {
@@ -66,8 +71,8 @@ export interface Transition {
 export interface ErrorHandler {
   /** Only failures with this code. */
   readonly code?: string;
-  /** Any failure but one with this code. */
-  readonly except?: string;
+  /** Any failure but one with this code or one of these, or a spent budget. */
+  readonly except?: string | readonly string[];
   /** Receives `{step, message, class}`. */
   readonly variable?: string;
   readonly to: number | null;
@@ -119,6 +124,10 @@ export interface CallBlock extends BlockBase {
   readonly shown?: Expression;
   /** The variable that receives the arguments as an approver edited them. Without an edit it is left as it is. */
   readonly editsTo?: string;
+  /** It is a node of a flow that may hold a thread, and continues that conversation. */
+  readonly onThread?: true;
+  /** A model asks for it, as it does for a `chosen` tool, though its target is fixed. */
+  readonly byModel?: true;
   /** Must give an object. */
   readonly arguments: Expression;
   readonly options: CallOptions;
@@ -229,6 +238,16 @@ export interface EventBlock extends BlockBase {
   readonly after?: Expression;
 }
 
+/**
+ * Waits in line for a thread, which the flow around it then holds to its end. Its result says where the thread stands,
+ * or is null if the name is.
+ */
+export interface ThreadBlock extends BlockBase {
+  readonly kind: 'thread';
+  readonly step: string;
+  readonly name: Expression;
+}
+
 export interface WaitItem {
   readonly kind: 'approval' | 'input';
   readonly prompt: Expression;
@@ -260,5 +279,12 @@ export interface EndBlock extends BlockBase {
     /** Ends the blocks around it, up to the flow node that takes the label. No error handler sees it. */
     | { readonly kind: 'leave'; readonly label: string }
     /** `step` is the step to report the failure under, for a hidden block that fails on behalf of a sibling. */
-    | { readonly kind: 'failure'; readonly code: string; readonly message: Expression; readonly step?: string };
+    | {
+        readonly kind: 'failure';
+        readonly code: string;
+        readonly message: Expression;
+        readonly step?: string;
+        /** A call may have had its effect. */
+        readonly isUncertain?: true;
+      };
 }

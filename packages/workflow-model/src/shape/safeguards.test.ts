@@ -40,8 +40,8 @@ test.each([
   ['concurency', /A loop over a list|"concurrency"/],
   ['rate-limit', /a pool/],
   ['rollback', /compensate/],
-  ['budget', /max_tokens/],
-  ['budgte', /max_tokens/],
+  ['budget', /max_tokens|tokens: /],
+  ['budgte', /max_tokens|"budget"/],
   ['idempotencyKey', /repeatable|"idempotency_key"/],
   ['dry_run', /requires_approval/],
   ['unless', /router/],
@@ -87,7 +87,7 @@ test.each([
 });
 
 test('a saved guide with a safeguard that does nothing can still be read', () => {
-  const source = JSON.stringify(inGuide({}, { budget: 5 }));
+  const source = JSON.stringify(inGuide({}, { max_cost: 5 }));
   expect([readGuide(source).guide, readGuide(source, { isSaved: true }).guide?.name]).toEqual([null, 'W']);
 });
 

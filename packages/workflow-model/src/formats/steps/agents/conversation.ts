@@ -1,16 +1,20 @@
 import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
-import type { Block, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
+import type { Block, CallBlock, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import { assign, give } from '../../../plan/set-blocks.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { HIDDEN } from '../references.ts';
-import { TOOLS, TRANSFERRED_BY } from './roster.ts';
+import { AGENTS, TOOLS, TRANSFERRED_BY } from './roster.ts';
+import { withShortening } from './shortening-nodes.ts';
+import { type Team, teamCalls } from './team.ts';
+import { onThread, THREAD_POSITION } from './thread.ts';
 
 export const HANDOFF_TO = '_handoff_to';
 
 const AGENT = `${HIDDEN}agent`;
 const PROMPT = `${HIDDEN}prompt`;
 const HISTORY = `${HIDDEN}history`;
+const CONTEXT = `${HIDDEN}context`;
 const TURN = `${HIDDEN}turn`;
 const OUTCOMES = `${HIDDEN}outcomes`;
 const TRANSFER = `${HIDDEN}transfer`;
@@ -27,18 +31,36 @@ export interface Conversation {
   /** Gives one of the roster's agents. */
   readonly agent: Expression;
   readonly prompt: Expression;
+  /** Gives the name of the thread that it continues. */
+  readonly thread?: Expression | undefined;
   readonly schema: JsonObject | undefined;
   readonly stream: boolean;
   readonly mayTransfer: boolean;
+  readonly team: Team;
   readonly options: CallOptions;
+}
+
+export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
+  const { step, thread } = conversation;
+  if (!thread) return loop(conversation);
+  // A turn that calls tools is in the history already, and one that answers is not.
+  const answer = listing(mapping({ turn: variable(TURN), outcomes: literal([]) }));
+  const last = apply('choose', apply('is_empty', variable(TURN, ['tool_calls'])), answer, literal([]));
+  const history = apply('flatten', listing(variable(HISTORY), last), literal(1));
+  const changes = apply('field', variable(TURN), literal('context'));
+  const compaction = apply('merge', variable(CONTEXT), apply('choose', changes, changes, literal({})));
+  const entry = mapping({ agent: variable(AGENT, ['id']), prompt: variable(PROMPT), history, compaction });
+  return onThread(loop(conversation), step, thread, entry);
 }
 
 /**
  * An agent's loop: a turn, the tools that it asks for, and another turn, until it answers or transfers. The history
  * is rebuilt from the recorded results whenever the run is replayed, so no turn's request is ever stored.
  */
-export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
-  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS] = [0, 1, 2, 3, 4, 5];
+function loop(conversation: Conversation): Omit<FlowBlock, 'id'> {
+  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS, CORRECT, SHORTEN] = [
+    0, 1, 2, 3, 4, 5, 6, 7,
+  ];
   const { agent, prompt, schema } = conversation;
   const calls = variable(TURN, ['tool_calls']);
   const count = apply('count', calls);
@@ -49,15 +71,22 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
   );
   const exchange = mapping({ turn: variable(TURN), outcomes: variable(OUTCOMES) });
   const firstTransfer = apply('field', apply('compact', apply('pluck', calls, literal('transfer_to'))), literal(0));
-  const nodes: FlowNode[] = [
-    {
+  const shortening = withShortening({
+    turn: {
       block: turn(conversation),
       next: [
+        { when: variable(TURN, ['correction']), to: CORRECT },
         { when: variable(TURN, ['failure']), to: GIVE_UP },
         { when: apply('greater_than', count, literal(MOST_CALLS_IN_A_TURN)), to: REFUSE_CALLS },
         { when: apply('not', apply('is_empty', calls)), to: CALL_TOOLS },
       ],
     },
+    context: CONTEXT,
+    turnAt: TAKE_TURN,
+    addedAt: SHORTEN,
+  });
+  const nodes: FlowNode[] = [
+    shortening.turn,
     {
       block: {
         kind: 'each',
@@ -91,6 +120,8 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       next: [],
     },
     { block: give('refuse', apply('fail', literal('too_many_calls'), tooMany)), next: [] },
+    { block: assign('correct', [[OUTCOMES, literal([])]]), next: [{ to: REMEMBER }] },
+    ...shortening.added,
   ];
   return {
     kind: 'flow',
@@ -98,6 +129,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       [AGENT, agent],
       [PROMPT, prompt],
       [HISTORY, literal([])],
+      [CONTEXT, literal({})],
       ...[TURN, OUTCOMES, TRANSFER].map((name) => [name, literal(null)] as const),
     ],
     nodes,
@@ -105,7 +137,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
   };
 }
 
-function turn({ step, schema, stream, mayTransfer, options }: Conversation): Block {
+function turn({ step, thread, schema, stream, mayTransfer, options }: Conversation): CallBlock & { output: string } {
   const { requiresApproval: _gate, approvals: _rules, repeatable: _repeatable, ...limits } = options;
   const of = (field: string) => variable(AGENT, [field]);
   const own = apply('values', apply('pick', variable(TOOLS), of('tools')));
@@ -118,14 +150,17 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
     output: TURN,
     target: { kind: 'model' },
     arguments: mapping({
-      model: of('model'),
+      ...speaker,
       ...opening,
       tools: mayTransfer ? apply('flatten', listing(own, of('transfers')), literal(1)) : own,
       output_schema: literal(schema ?? null),
       max_turns: of('max_turns'),
       max_tokens: of('max_tokens'),
+      sampling: apply('field', variable(AGENT), literal('sampling')),
       stream: literal(stream),
       history: variable(HISTORY),
+      ...(thread && { thread: THREAD_POSITION }),
+      context: variable(CONTEXT),
     }),
     shown: apply('choose', apply('is_empty', variable(HISTORY)), mapping({ ...speaker, ...opening }), mapping(speaker)),
     options: limits,
@@ -136,7 +171,7 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
  * Makes one tool call and gives a `ToolOutcome` for the model. An unknown outcome fails the step instead, because the
  * model might simply make the call again.
  */
-function toolCall({ step, options }: Conversation): FlowBlock {
+function toolCall({ step, options, stream, team }: Conversation): FlowBlock {
   const MAKE = 1;
   const asked = (field: string) => variable(CALL, [field]);
   const call: Block = {
@@ -148,13 +183,34 @@ function toolCall({ step, options }: Conversation): FlowBlock {
     editsTo: EDITED,
     options,
   };
+  const routed = apply('field', variable(TOOLS), asked('route'));
+  const subAgent = apply('field', routed, literal('agent'));
+  const more = teamCalls(team, {
+    step,
+    options,
+    variables: { call: CALL, error: ERROR, edited: EDITED },
+    asked: subAgent,
+    first: MAKE + 1,
+    converse: (below) =>
+      converse({
+        step,
+        agent: apply('field', variable(AGENTS), subAgent),
+        prompt: variable(CALL, ['arguments', 'message']),
+        schema: undefined,
+        stream,
+        mayTransfer: false,
+        team: below,
+        options,
+      }),
+  });
   return {
     kind: 'flow',
     id: '',
-    locals: [ERROR, EDITED].map((name) => [name, literal(null)]),
+    locals: [ERROR, EDITED, ...more.locals].map((name) => [name, literal(null)]),
     nodes: [
-      { block: assign('check', []), next: [{ when: asked('choice'), to: MAKE }] },
+      { block: assign('check', []), next: [{ when: asked('choice'), to: MAKE }, ...more.next] },
       { block: call, next: [], onError: [{ except: 'unknown_outcome', variable: ERROR, to: null }] },
+      ...more.nodes,
     ],
     result: withEdits(
       EDITED,

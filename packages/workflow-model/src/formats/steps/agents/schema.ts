@@ -1,18 +1,21 @@
 import { z } from 'zod';
 import { anyMapping, anyValue, listOf, word } from '../../../shape/fields.ts';
 import { gateSchema } from '../../approval.ts';
+import { modelKeys } from './model-keys.ts';
 
 const handoffSchema = z.strictObject({ agent_id: word, description: z.string().optional() });
 
 export const agentSchema = z.strictObject({
   id: word.optional().describe('Required when the agents are a list.'),
   name: z.string().optional(),
-  description: z.string().optional(),
-  model: word.optional().describe('provider/model, an alias or a well-known name. Default: models.default.'),
+  description: z.string().optional().describe('Tells an agent that has this one as a tool when to ask it.'),
+  ...modelKeys.shape,
   instructions: z.string().optional().describe('The system prompt, sent as it is written.'),
   tools: listOf(word)
     .optional()
-    .describe('Ids under "tools", or server.tool, server.* for all of an MCP server, or a2a:name for an A2A agent.'),
+    .describe(
+      'Ids under "tools", server.tool, server.* for all of an MCP server, agent:id for another of the agents, workflow:id, or a2a:name for an A2A agent.',
+    ),
   handoffs: listOf(z.preprocess((value) => (typeof value === 'string' ? { agent_id: value } : value), handoffSchema))
     .optional()
     .describe('The agents that it may transfer to.'),

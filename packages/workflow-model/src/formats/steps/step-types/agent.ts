@@ -4,12 +4,15 @@ import type { Expression } from '../../../plan/expression.ts';
 import { word } from '../../../shape/fields.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { converse, HANDOFF_TO } from '../agents/conversation.ts';
+import { withInputFiles } from '../agents/input-files.ts';
 import { AGENTS } from '../agents/roster.ts';
+import { compileThread, threadField } from '../agents/thread.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 
 export const conversationFields = {
+  thread: threadField,
   stream: z.boolean().optional().describe('Whether listeners get the text as it is written. Default true.'),
   ...callOptionsSchema.shape,
   ...flowFields,
@@ -24,28 +27,30 @@ const agentSchema = z.strictObject({
 
 export const agent = stepType(agentSchema, (written, step) => {
   const { id, definition } = findAgent(step, step.variables.value(written.agent_id, ['agent_id']));
-  const prompt = step.variables.text(written.prompt, ['prompt']);
+  const prompt = withInputFiles(written.prompt, step.variables.text(written.prompt, ['prompt']));
   const mayTransfer = step.roster.mayTransfer(id);
-  step.roster.speaks(id);
   if (mayTransfer) step.variables.set(HANDOFF_TO, ['agent_id']);
   // The output schema is left off the step, because each turn checks its own answer, and a turn that transfers has
   // none.
   const { outputSchema: _schema, ...header } = step.header;
-  return { block: { ...header, ...conversation(step, written, definition, prompt, mayTransfer) } };
+  return { block: { ...header, ...conversation(step, written, { id, definition }, prompt, mayTransfer) } };
 });
 
 export function conversation(
   step: StepContext,
   written: z.output<z.ZodObject<typeof conversationFields>>,
-  definition: Expression,
+  speaker: { readonly id: string | null; readonly definition: Expression },
   prompt: Expression,
   mayTransfer: boolean,
+  thread = compileThread(step, written.thread),
 ) {
   const { id, outputSchema: schema } = step.header;
   const options = compileCallOptions(written);
   return converse({
+    thread,
     step: id,
-    agent: definition,
+    agent: speaker.definition,
+    team: step.roster.speaks(speaker.id, step.locate([])),
     prompt,
     schema,
     stream: written.stream ?? true,

@@ -7,6 +7,7 @@ import { compileCallOptions } from '../../call-options.ts';
 import { reconcileField, traceProbeReads } from '../../reconcile.ts';
 import { HANDOFF_TO } from '../agents/conversation.ts';
 import { AGENTS, TRANSFERRED_BY } from '../agents/roster.ts';
+import { callOnThread, compileThread } from '../agents/thread.ts';
 import { HIDDEN } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields } from '../step-fields.ts';
@@ -70,10 +71,20 @@ export const handoff = stepType(handoffSchema, (written, step) => {
   const next: Transition[] = [];
   const branch = (block: Block, when?: Expression) =>
     next.push({ ...(when && { when }), to: nodes.push({ block, next: [] }) });
-  if (!isOwn) branch(send(step, written), variable(TARGET, ['is_peer']));
+  const thread = compileThread(step, written.thread);
+  if (thread && isOwn && step.header.output === undefined) {
+    const message = '"thread" does nothing, because without "output" the agent does not answer in this step.';
+    step.warn(['thread'], { code: 'no_effect', message, hint: 'Add "output", or remove it.' }, 'key');
+  }
+  if (!isOwn) {
+    const call = send(step, written);
+    branch(thread ? callOnThread(call, variable(TARGET, ['id']), thread) : call, variable(TARGET, ['is_peer']));
+  }
   if (step.header.output !== undefined && (isOwn || id === null)) {
-    step.roster.speaks(id);
-    branch({ id: 'answer', ...conversation(step, written, variable(TARGET), briefing(), false) });
+    branch({
+      id: 'answer',
+      ...conversation(step, written, { id, definition: variable(TARGET) }, briefing(), false, thread),
+    });
   }
   return {
     block: {

@@ -1,4 +1,4 @@
-import { mapPage, type Principal, pageOf, RunStore, type StoredThread, threadSchema, threadSummarySchema, viewThread, viewThreadSummary } from '@belay/runtime';
+import { type Principal, pageOf, RunStore, type StoredThread, threadSchema, threadSummarySchema, viewThread, viewThreadSummary } from '@belay/runtime';
 import { BelayError, threadNameFault } from '@belay/workflow-model';
 import { Controller, Delete, Get, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -28,7 +28,7 @@ export class ThreadsController {
     const [at, id] = cursor?.split('_') ?? [];
     const after = id === undefined ? undefined : { updatedAt: new Date(Number(at)), id };
     const rows = await this.runs.threads.list(namespace, { workflowId, name, after, limit: limit + 1 });
-    return sendPage(reply, mapPage(pageOf(rows, limit, (last) => `${last.updatedAt.getTime()}_${last.id}`), viewThreadSummary));
+    return sendPage(reply, pageOf(rows, limit, (last) => `${last.updatedAt.getTime()}_${last.id}`)).map((thread) => viewThreadSummary(thread));
   }
 
   @Get(':id')

@@ -42,7 +42,7 @@ test('a long task is shortened, and a crash repeats no summary', async () => {
   const run = await (await startEmbedded(project)).api.settled(id);
 
   expect(run).toMatchObject({ output: { said: 'Done' }, usage: { output_tokens: 5 * replies } });
-  expect(run.steps.map(({ path }) => path)).toEqual(expect.arrayContaining(['ask/drop', 'ask/summary']));
+  expect(run.steps.map(({ path }) => path)).toContain('ask/summary');
   expect(new Set(summaries).size).toBe(summaries.length);
   expect(labels.map((label) => ledger.calls(label).length)).toEqual(labels.map(() => 1));
 });

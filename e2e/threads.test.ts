@@ -7,14 +7,19 @@ afterAll(() => model.close());
 const { api, withKey, project, database, server } = await stackForFile({ settings: { models: model.settings } });
 
 const ask = (id = 'ask') => ({ id, type: 'agent', agent_id: 'clerk', prompt: '$input.say', thread: '$input.on' });
-const desk = (id, ...list) => ({ ...steps(id, ...list), inputs: { say: { type: 'string' }, on: { type: 'string', required: false } }, agents: { clerk: {} } });
+const desk = (id, ...list) => ({
+  ...steps(id, ...list),
+  inputs: { say: { type: 'string' }, on: { type: 'string', required: false } },
+  agents: { clerk: {} },
+});
 await api.ok('POST', '/workflows', desk('desk', ask()));
 await api.ok('POST', '/workflows', desk('breaks', ask(), { id: 'boom', type: 'workflow', workflow_id: 'missing' }));
 const start = (say, on?, workflow_id = 'desk') => api.ok('POST', '/runs', { workflow_id, input: { say, on } });
 const tell = async (...given: Parameters<typeof start>) => api.settled((await start(...given)).id);
 const said = async (name) => (await api.ok('GET', `/threads/${name}`)).messages.map(({ content }) => content);
 const lastRequest = () => JSON.stringify(model.requests.at(-1));
-const inLine = (count) => eventually(async () => expect(await query(database, 'SELECT FROM thread_holds')).toHaveLength(count));
+const inLine = (count) =>
+  eventually(async () => expect(await query(database, 'SELECT FROM thread_holds')).toHaveLength(count));
 const answerAllBut = (held) => model.script(({ prompt }) => (prompt === held ? new Promise(() => {}) : 'ok'));
 
 test('runs continue a thread, which can be read and deleted only within its namespace and scopes', async () => {
@@ -56,8 +61,12 @@ test("a thread's hundredth run stores no more than its first, but for the digits
     + (SELECT COALESCE(sum(length(state)), 0) FROM snapshots WHERE run_id = $1)
     + (SELECT sum(length(body) + length(compaction)) FROM thread_entries WHERE run_id = $1))::int AS bytes`;
   const first = await tell('hello', 'long');
-  await query(database, `INSERT INTO thread_entries SELECT thread_id, n, namespace, key, n - 1, gen_random_uuid(), path, peer,
-    remote_context, body, compaction, created_at FROM thread_entries, generate_series(2, 99) n WHERE run_id = $1`, first.id);
+  await query(
+    database,
+    `INSERT INTO thread_entries SELECT thread_id, n, namespace, key, n - 1, gen_random_uuid(), path, peer,
+    remote_context, body, compaction, created_at FROM thread_entries, generate_series(2, 99) n WHERE run_id = $1`,
+    first.id,
+  );
   await query(database, "UPDATE threads SET length = 99 WHERE name = 'long'");
   const last = await tell('hello', 'long');
   expect(lastRequest().match(/hello/g)?.length).toBeGreaterThanOrEqual(100);
@@ -74,7 +83,9 @@ test('runs take a thread in order, and a cancelled step leaves it as it was, als
     await inLine(runs.length);
   }
   expect((await api.send('DELETE', '/threads/line')).body.code).toBe('thread_in_use');
-  await eventually(async () => expect(await query(database, "SELECT FROM runs WHERE state = 'parked'")).toHaveLength(2));
+  await eventually(async () =>
+    expect(await query(database, "SELECT FROM runs WHERE state = 'parked'")).toHaveLength(2),
+  );
   await server.process.stop('SIGKILL');
   const { api: next } = await startEmbedded(project);
   await next.ok('POST', `/runs/${runs[0].id}/cancel`, {});

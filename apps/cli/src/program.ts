@@ -1,4 +1,3 @@
-import { addThreads } from './commands/threads.ts';
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addAgents } from './commands/agents.ts';
@@ -20,6 +19,7 @@ import { addQuarantine } from './commands/quarantine.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addTest } from './commands/test.ts';
+import { addThreads } from './commands/threads.ts';
 import { addTools } from './commands/tools.ts';
 import { addToolsets } from './commands/toolsets.ts';
 import { addUp } from './commands/up.ts';

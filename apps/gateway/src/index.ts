@@ -1,4 +1,3 @@
-import { ThreadsModule } from './threads/threads.module.ts';
 import { Authenticator } from '@belay/auth';
 import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
@@ -23,6 +22,7 @@ import { OAuthModule } from './oauth/oauth.module.ts';
 import { PoliciesModule } from './policies/policies.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
+import { ThreadsModule } from './threads/threads.module.ts';
 import { ToolsetsModule } from './toolsets/toolsets.module.ts';
 import { WorkItemsModule } from './work-items/work-items.module.ts';
 import { WorkflowsModule } from './workflows/workflows.module.ts';

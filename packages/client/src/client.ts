@@ -247,8 +247,13 @@ export function createClient(options: ClientOptions) {
       list: (query: { readonly details?: boolean } = {}) => http.json<AgentListing[]>('GET', '/agents', { query }),
     },
     threads: {
-      list: (query: { readonly workflow_id?: string | undefined; readonly name?: string | undefined; readonly limit?: number } = {}) =>
-        http.list<ThreadSummary>('/threads', { query }),
+      list: (
+        query: {
+          readonly workflow_id?: string | undefined;
+          readonly name?: string | undefined;
+          readonly limit?: number;
+        } = {},
+      ) => http.list<ThreadSummary>('/threads', { query }),
       /** `limit` and `after` count exchanges. Pass the reply's `next` as `after` for more. */
       get: async (id: string, query: { readonly after?: number; readonly limit?: number } = {}) =>
         http.json<Thread>('GET', `/threads/${segment(id)}`, { query }),

@@ -2,8 +2,6 @@ export type { RunStatus } from '@belay/engine';
 export type {
   AgentListing,
   AuditEntry,
-  Thread,
-  ThreadSummary,
   CreatedKey,
   Execution,
   Grant,
@@ -24,6 +22,8 @@ export type {
   RunWorkflow,
   Server,
   Step,
+  Thread,
+  ThreadSummary,
   ToolDescription,
   Toolset,
   Workflow,

@@ -1,5 +1,4 @@
-import type { ThreadPosition } from '@belay/workflow-model';
-import type { ApprovalRule, Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
+import type { ApprovalRule, Json, JsonObject, Launch, ReconcileRule, ThreadPosition } from '@belay/workflow-model';
 import type { Approval } from './approval-rules.ts';
 import type { ChildFacts, EarlierStep } from './retry/earlier-step.ts';
 import type { Handover } from './undo/duty.ts';

@@ -1,4 +1,3 @@
-import { leaveThread } from './blocks/thread.ts';
 import {
   BelayError,
   type Block,
@@ -14,6 +13,7 @@ import {
   schemaProblems,
   weigh,
 } from '@belay/workflow-model';
+import { leaveThread } from './blocks/thread.ts';
 import type { Command } from './commands.ts';
 import type { Signal } from './events.ts';
 import { returnPermits } from './permits.ts';

@@ -210,6 +210,7 @@ export {
   type TrustedIssuer,
 } from './ports/signing.ts';
 export { type CallWatch, type LeaseWatch, Logger, Telemetry } from './ports/telemetry.ts';
+export type * from './ports/thread-store.ts';
 export {
   AGENT,
   AgentCards,
@@ -295,6 +296,7 @@ export {
 } from './skills/catalogue.ts';
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
+export * from './threads/thread-view.ts';
 export { adviseOnCrashes } from './tools/crash-advice.ts';
 export {
   hidesOwnServer,
@@ -359,5 +361,3 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export type * from './ports/thread-store.ts';
-export * from './threads/thread-view.ts';

@@ -77,12 +77,12 @@ export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
-export type * from './plan/shortening.ts';
 export type * from './plan/plan.ts';
-export { messagesOf, type ThreadMessage } from './plan/thread-messages.ts';
-export { threadNameFault } from './plan/thread-name.ts';
 export { planToolCall } from './plan/plan-tool-call.ts';
 export type { Sampling } from './plan/sampling.ts';
+export type * from './plan/shortening.ts';
+export { messagesOf, type ThreadMessage } from './plan/thread-messages.ts';
+export { threadNameFault } from './plan/thread-name.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';

@@ -15,13 +15,18 @@ export function addThreads(program: Command): void {
 
 async function list({ json, workflow }: JsonOption & { workflow?: string }, command: Command): Promise<void> {
   await using connection = await connect(command);
-  printList(await Array.fromAsync(connection.client.threads.list({ workflow_id: workflow })), json, 'There are no threads.', {
-    ID: (thread) => thread.id,
-    WORKFLOW: (thread) => thread.workflow_id,
-    NAME: (thread) => thread.name,
-    EXCHANGES: (thread) => String(thread.exchanges),
-    UPDATED: (thread) => shortTime(thread.updated_at),
-  });
+  printList(
+    await Array.fromAsync(connection.client.threads.list({ workflow_id: workflow })),
+    json,
+    'There are no threads.',
+    {
+      ID: (thread) => thread.id,
+      WORKFLOW: (thread) => thread.workflow_id,
+      NAME: (thread) => thread.name,
+      EXCHANGES: (thread) => String(thread.exchanges),
+      UPDATED: (thread) => shortTime(thread.updated_at),
+    },
+  );
 }
 
 async function show(id: string, { json }: JsonOption, command: Command): Promise<void> {

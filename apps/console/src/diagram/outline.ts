@@ -186,7 +186,8 @@ function describe(block: Block, branches: boolean, plan: Plan): Description {
     case 'flow': {
       const inner = block.nodes.map((node) => node.block);
       const [first, second] = inner;
-      if (first?.kind === 'thread' && second?.kind === 'call' && second.onThread) return describe(second, branches, plan);
+      if (first?.kind === 'thread' && second?.kind === 'call' && second.onThread)
+        return describe(second, branches, plan);
       if (inner.some((each) => each.kind === 'call' && each.target.kind === 'model' && each.step === block.step))
         return { kind: 'model', detail: 'Agent' };
       if (block.collect !== undefined) return { kind: 'loop', detail: 'Repeat' };

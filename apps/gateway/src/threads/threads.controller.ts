@@ -1,4 +1,13 @@
-import { type Principal, pageOf, RunStore, type StoredThread, threadSchema, threadSummarySchema, viewThread, viewThreadSummary } from '@belay/runtime';
+import {
+  type Principal,
+  pageOf,
+  RunStore,
+  type StoredThread,
+  threadSchema,
+  threadSummarySchema,
+  viewThread,
+  viewThreadSummary,
+} from '@belay/runtime';
 import { BelayError, threadNameFault } from '@belay/workflow-model';
 import { Controller, Delete, Get, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -9,7 +18,10 @@ import { pageByName, pageByNumber, sendPage } from '../http/paging.ts';
 import { columnText } from '../http/validation.ts';
 
 const listQuery = pageByName.extend({
-  after: z.string().regex(/^\d{1,14}_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/, 'must come from a Link header').optional(),
+  after: z
+    .string()
+    .regex(/^\d{1,14}_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/, 'must come from a Link header')
+    .optional(),
   workflow_id: columnText.optional(),
   name: columnText.optional(),
 });
@@ -19,7 +31,13 @@ export class ThreadsController {
   constructor(private readonly runs: RunStore) {}
 
   @Get()
-  @Operation({ id: 'listThreads', summary: 'List threads, the most recently used first', headers: ['Link'], scopes: ['read'], reply: z.array(threadSummarySchema) })
+  @Operation({
+    id: 'listThreads',
+    summary: 'List threads, the most recently used first',
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: z.array(threadSummarySchema),
+  })
   async list(
     @Caller() { namespace }: Principal,
     @Query({ schema: listQuery }) { limit, after: cursor, workflow_id: workflowId, name }: z.infer<typeof listQuery>,
@@ -28,12 +46,24 @@ export class ThreadsController {
     const [at, id] = cursor?.split('_') ?? [];
     const after = id === undefined ? undefined : { updatedAt: new Date(Number(at)), id };
     const rows = await this.runs.threads.list(namespace, { workflowId, name, after, limit: limit + 1 });
-    return sendPage(reply, pageOf(rows, limit, (last) => `${last.updatedAt.getTime()}_${last.id}`)).map((thread) => viewThreadSummary(thread));
+    return sendPage(
+      reply,
+      pageOf(rows, limit, (last) => `${last.updatedAt.getTime()}_${last.id}`),
+    ).map((thread) => viewThreadSummary(thread));
   }
 
   @Get(':id')
-  @Operation({ id: 'getThread', summary: 'Read a thread and its messages, oldest first', scopes: ['read'], reply: threadSchema })
-  async get(@Caller() { namespace }: Principal, @Param('id') id: string, @Query({ schema: pageByNumber }) { limit, after }: z.infer<typeof pageByNumber>) {
+  @Operation({
+    id: 'getThread',
+    summary: 'Read a thread and its messages, oldest first',
+    scopes: ['read'],
+    reply: threadSchema,
+  })
+  async get(
+    @Caller() { namespace }: Principal,
+    @Param('id') id: string,
+    @Query({ schema: pageByNumber }) { limit, after }: z.infer<typeof pageByNumber>,
+  ) {
     const thread = await this.#find(namespace, id);
     return viewThread(thread, await this.runs.threads.entries(namespace, thread.id, after, limit));
   }
@@ -45,7 +75,10 @@ export class ThreadsController {
     if (await this.runs.threads.delete(caller.namespace, thread, caller)) return;
     const { heldBy } = await this.#find(caller.namespace, thread.id);
     const user = heldBy === null ? 'A run' : `The run ${heldBy}`;
-    throw new BelayError('thread_in_use', `${user} is using the thread. Let its step end, or cancel it, and try again.`);
+    throw new BelayError(
+      'thread_in_use',
+      `${user} is using the thread. Let its step end, or cancel it, and try again.`,
+    );
   }
 
   /** By its id, or by a name that only one thread has. */

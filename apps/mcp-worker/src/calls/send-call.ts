@@ -1,6 +1,5 @@
 // Sends one prepared call, and makes its outcome fit to be recorded. Run drivers and pool workers both send through here.
 
-import { withThread } from './thread-calls.ts';
 import type { CallOutcome, Question, SendCall } from '@belay/engine';
 import {
   AGENT,
@@ -21,6 +20,7 @@ import {
 } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 import { CallMeter } from './budgets.ts';
+import { withThread } from './thread-calls.ts';
 
 const LONGEST_MESSAGE = 10_000;
 /** What Belay 0.1 stored in place of a secret. Later masks name their variable. */

@@ -1,6 +1,5 @@
 // What a worker does for a run apart from its calls and its commits. Each task may be done twice without harm.
 
-import { leaveAllThreads } from './threads.ts';
 import type { Command, Failure, RemoteOutcome } from '@belay/engine';
 import { type ClaimedRun, type Commit, encodeEntry, type RunKey, workItemId } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
@@ -8,6 +7,7 @@ import { fitToRecord } from '../calls/send-call.ts';
 import { throughOutages } from '../through-outages.ts';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 import type { Timer } from './release-policy.ts';
+import { leaveAllThreads } from './threads.ts';
 
 type CommandOf<Type> = Extract<Command, { type: Type }>;
 
@@ -59,7 +59,11 @@ export async function cancelRemote(
  * Tells an ended run's parent, and cancels its children. If that fails, the lease expires and the next worker tries.
  * `mayHoldThreads` is for a run that may have ended without the engine.
  */
-export function notifyFamilyOfEnd(context: WorkerContext, run: ClaimedRun, mayHoldThreads = run.hasEnded): Promise<void> {
+export function notifyFamilyOfEnd(
+  context: WorkerContext,
+  run: ClaimedRun,
+  mayHoldThreads = run.hasEnded,
+): Promise<void> {
   const { children, givenUp, logger } = context;
   const notify = async () => {
     if (mayHoldThreads) await leaveAllThreads(context, run);

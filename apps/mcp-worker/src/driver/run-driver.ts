@@ -1,4 +1,3 @@
-import { obeyThreadCommand } from './threads.ts';
 import {
   advance,
   type Command,
@@ -35,6 +34,7 @@ import { Outbox } from './outbox.ts';
 import { HeldConnections, ReleasePolicy, type Timer, Timers } from './release-policy.ts';
 import type { RunMemory } from './run-memory.ts';
 import type { RunSlots } from './run-slots.ts';
+import { obeyThreadCommand } from './threads.ts';
 
 /** A run that a worker has just leased, as of its last commit. */
 export interface LoadedRun {
@@ -383,7 +383,8 @@ export class RunDriver implements Committer {
 
   /** One at a time, or a cancelled step could join a thread's line after it had left it. */
   #obeyInOrder(command: Parameters<typeof obeyThreadCommand>[2]): void {
-    const obey = () => throughOutages(() => obeyThreadCommand(this.#context, this.#lease.run, command), this.#context.givenUp);
+    const obey = () =>
+      throughOutages(() => obeyThreadCommand(this.#context, this.#lease.run, command), this.#context.givenUp);
     const answered = this.#lastThreadCommand?.then(obey) ?? obey();
     this.#lastThreadCommand = answered;
     this.#inBackground(async () => {

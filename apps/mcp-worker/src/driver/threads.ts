@@ -7,7 +7,11 @@ import { isDeadlock } from '../children/deadlock.ts';
 import type { WorkerContext } from '../worker-context.ts';
 
 /** Gives the answer for the engine, or null if the worker has lost the run. */
-export async function obeyThreadCommand(context: WorkerContext, run: ClaimedRun, command: TakeThread | LeaveThread): Promise<Signal | null> {
+export async function obeyThreadCommand(
+  context: WorkerContext,
+  run: ClaimedRun,
+  command: TakeThread | LeaveThread,
+): Promise<Signal | null> {
   const { path } = command;
   if (command.type === 'leave_thread') {
     await leave(context, run, command.holder, storedForm(command.entry));
@@ -26,7 +30,11 @@ export async function leaveAllThreads(context: WorkerContext, run: RunKey): Prom
   for (const holder of holders) await leave(context, run, holder);
 }
 
-async function take({ runs, journal }: WorkerContext, run: ClaimedRun, command: TakeThread): Promise<ThreadAnswer | null> {
+async function take(
+  { runs, journal }: WorkerContext,
+  run: ClaimedRun,
+  command: TakeThread,
+): Promise<ThreadAnswer | null> {
   const place = await runs.threads.take(run, command);
   if (!place || 'thread' in place) return place && { kind: 'taken', thread: place.thread };
   const { hold, firstHold, heldBy, isBehindOwnRun } = place;
@@ -36,7 +44,12 @@ async function take({ runs, journal }: WorkerContext, run: ClaimedRun, command: 
   return isStuck ? { kind: 'deadlock', heldBy } : { kind: 'waiting', heldBy, isBehindOwnRun };
 }
 
-async function leave({ runs, signals }: WorkerContext, run: RunKey, holder: string, entry?: NewThreadEntry): Promise<void> {
+async function leave(
+  { runs, signals }: WorkerContext,
+  run: RunKey,
+  holder: string,
+  entry?: NewThreadEntry,
+): Promise<void> {
   const next = await runs.threads.leave(run, holder, entry);
   for (const { runId, path } of next)
     await signals.send({ runId, namespace: run.namespace }, { type: 'thread_moved', path, at: Date.now() });

@@ -75,7 +75,9 @@ export const errorSchema = z.strictObject({
   message: z.string().optional().describe('A part of the message.'),
 });
 
-const threadsSchema = named(listOf(z.strictObject({ role: z.enum(['user', 'assistant', 'tool']), content: z.string() })));
+const threadsSchema = named(
+  listOf(z.strictObject({ role: z.enum(['user', 'assistant', 'tool']), content: z.string() })),
+);
 
 const timelineEntry = z.strictObject({
   path: z.string().optional().describe('The call, work item or timer that ends.'),

@@ -1,4 +1,3 @@
-import { CaseThreads } from './case-threads.ts';
 import {
   advance,
   type CallOutcome,
@@ -23,6 +22,7 @@ import { CaseApproval, enoughApprovals } from './case-approval.ts';
 import { CaseEntries, type Visit } from './case-entries.ts';
 import { CaseEvents } from './case-events.ts';
 import { CaseFailure } from './case-failure.ts';
+import { CaseThreads } from './case-threads.ts';
 import { KnownTools } from './known-tools.ts';
 import { MockedCalls } from './mocked-calls.ts';
 import type { CaseSettings } from './settings.ts';
@@ -82,7 +82,12 @@ export class CaseRun {
     this.threads = new CaseThreads(testCase);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
-    const run = { id: testCase.runId, workflow_id: plan.id, started_by: testCase.caller.name, context_id: testCase.contextId };
+    const run = {
+      id: testCase.runId,
+      workflow_id: plan.id,
+      started_by: testCase.caller.name,
+      context_id: testCase.contextId,
+    };
     this.#policies = policiesOf(settings);
     const { denied, approvals } = this.#judge({
       path: '',

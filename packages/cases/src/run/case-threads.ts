@@ -18,7 +18,12 @@ export class CaseThreads {
     this.#line.set(holder, command);
     const thread = { id: name, position: this.messages.get(name)?.length ?? 0, version: '', key: holder };
     const waiting = { kind: 'waiting', heldBy: this.#runId, isBehindOwnRun: true } as const;
-    return { type: 'thread_looked_up', path, look, answer: this.#first(name) === command ? { kind: 'taken', thread } : waiting };
+    return {
+      type: 'thread_looked_up',
+      path,
+      look,
+      answer: this.#first(name) === command ? { kind: 'taken', thread } : waiting,
+    };
   }
 
   leave({ path, holder, entry }: LeaveThread): Signal[] {

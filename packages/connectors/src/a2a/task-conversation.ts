@@ -1,10 +1,10 @@
-import { textIn } from './read-wire.ts';
 import type { CallOutcome, RemoteOutcome } from '@belay/engine';
 import type { AgentPart, CallRequest } from '@belay/runtime';
 import { z } from 'zod';
 import { failureIn } from '../failure.ts';
 import { plainJson } from '../results/call-result.ts';
 import { type AgentClient, unreadableReply } from './agent-client.ts';
+import { textIn } from './read-wire.ts';
 import { type Conversation, needsHistory, resultOf, statusOf, type TaskStatus } from './task-status.ts';
 
 /** What the journal stores between two polls of a task. */

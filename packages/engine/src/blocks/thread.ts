@@ -43,7 +43,12 @@ export const thread: BlockModule<ThreadBlock, ThreadProgress> = {
 };
 
 /** Called as a flow that has asked for a thread is removed. Only one that completed adds to the thread. */
-export function leaveThread(interpreter: Interpreter, holder: string, { block, entry }: ThreadHold, hasCompleted: boolean): void {
+export function leaveThread(
+  interpreter: Interpreter,
+  holder: string,
+  { block, entry }: ThreadHold,
+  hasCompleted: boolean,
+): void {
   const frame = { block, path: childPath(holder, 'leave_thread'), parent: null, slot: 0, progress: null };
   interpreter.state.frames = interpreter.state.frames.set(frame.path, frame);
   ask(interpreter, frame, { type: 'leave_thread', path: frame.path, holder, entry: hasCompleted ? entry : undefined });
@@ -58,7 +63,11 @@ function handleAnswer(interpreter: Interpreter, frame: Frame, command: TakeThrea
   if (answer.kind === 'taken') return interpreter.succeed(frame, answer.thread);
   const held = `the thread ${JSON.stringify(command.name)}, which the run ${answer.heldBy} has`;
   if (answer.kind === 'deadlock')
-    return interpreter.fail(frame, 'deadlock', `The step needs ${held}. That run's step cannot end before this one does.`);
+    return interpreter.fail(
+      frame,
+      'deadlock',
+      `The step needs ${held}. That run's step cannot end before this one does.`,
+    );
   // Behind a step of its own run, that step decides whether the run is running or waiting.
   interpreter.update(frame, { progress: { command, isAsking: false }, working: !answer.isBehindOwnRun });
   interpreter.record(frame, { type: 'step_warned', message: `Waiting for ${held}.` });

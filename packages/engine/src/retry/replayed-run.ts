@@ -1,6 +1,6 @@
-import { THREAD_DIGEST } from '../blocks/thread.ts';
 import { BelayError, didYouMean, type Json, type JsonObject, type Plan } from '@belay/workflow-model';
 import { advance } from '../advance.ts';
+import { THREAD_DIGEST } from '../blocks/thread.ts';
 import type { CallState } from '../calls/call-state.ts';
 import type { Command } from '../commands.ts';
 import type { CallOutcome, RunEvent } from '../events.ts';

@@ -1,8 +1,8 @@
-import type { ThreadStore } from './thread-store.ts';
 import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
 import type { Page, PageRequest } from '../page.ts';
 import type { BudgetStore, StoredBudget } from './budget-store.ts';
 import type { Lineage, RunKey } from './journal-store.ts';
+import type { ThreadStore } from './thread-store.ts';
 
 /** How many steps are included when a run is read. Earlier ones must be listed separately. */
 export const LATEST_STEPS = 1000;

@@ -28,14 +28,35 @@ const messageSchema = z.object({
 });
 
 export const threadSchema = threadSummarySchema
-  .extend({ messages: z.array(messageSchema), next: z.int().nullable().describe('Pass it as `after` for more messages.') })
+  .extend({
+    messages: z.array(messageSchema),
+    next: z.int().nullable().describe('Pass it as `after` for more messages.'),
+  })
   .meta({ id: 'Thread' });
 
 export type ThreadSummary = z.infer<typeof threadSummarySchema>;
 export type Thread = z.infer<typeof threadSchema>;
 
-export function viewThreadSummary({ id, name, workflowId, registered, length, heldBy, createdAt, updatedAt }: StoredThread): ThreadSummary {
-  return { id, name, workflow_id: workflowId, registered, exchanges: length, held_by: heldBy, created_at: createdAt.toISOString(), updated_at: updatedAt.toISOString() };
+export function viewThreadSummary({
+  id,
+  name,
+  workflowId,
+  registered,
+  length,
+  heldBy,
+  createdAt,
+  updatedAt,
+}: StoredThread): ThreadSummary {
+  return {
+    id,
+    name,
+    workflow_id: workflowId,
+    registered,
+    exchanges: length,
+    held_by: heldBy,
+    created_at: createdAt.toISOString(),
+    updated_at: updatedAt.toISOString(),
+  };
 }
 
 export function viewThread(thread: StoredThread, entries: readonly StoredThreadEntry[]): Thread {

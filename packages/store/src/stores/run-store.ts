@@ -1,4 +1,3 @@
-import { threadStore } from './thread-store.ts';
 import { SEMANTICS_VERSION } from '@belay/engine';
 import {
   batched,
@@ -22,6 +21,7 @@ import { readEvents, readHistory } from '../sql/read-journal.ts';
 import { readLiveDescendants, readRuns, readStatuses } from '../sql/read-runs.ts';
 import { readSized } from '../sql/read-sized.ts';
 import { createUnlessKeyHeld } from '../sql/run-keys.ts';
+import { threadStore } from './thread-store.ts';
 
 // The version is a literal rather than a parameter, so that Postgres can use the partial index with the same condition.
 const STRANDED = {

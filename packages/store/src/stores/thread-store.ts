@@ -1,7 +1,14 @@
 // The functions that change a thread and its line are in the migration 0019_threads.
 
 import { hash } from 'node:crypto';
-import { auditEntry, PAGE_BYTES, type RunKey, type StoredThread, type StoredThreadEntry, type ThreadStore } from '@belay/runtime';
+import {
+  auditEntry,
+  PAGE_BYTES,
+  type RunKey,
+  type StoredThread,
+  type StoredThreadEntry,
+  type ThreadStore,
+} from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { recordAudit, valueOfEntry } from '../sql/record-audit.ts';
 
@@ -14,7 +21,10 @@ const TAKE = {
 };
 type Taken = Record<'firstHold' | 'heldBy' | 'key' | 'version', string> & { isBehindOwnRun: boolean; position: number };
 
-const LEAVE = { name: 'leave-thread', text: 'SELECT next_run AS "runId", next_path AS path FROM leave_thread($1, $2, $3, $4)' };
+const LEAVE = {
+  name: 'leave-thread',
+  text: 'SELECT next_run AS "runId", next_path AS path FROM leave_thread($1, $2, $3, $4)',
+};
 const FORGET = { name: 'forget-thread-hold', text: 'DELETE FROM thread_holds WHERE id = $1' };
 // The last in line comes first, so that no step of the run is given the thread as the others leave.
 const HOLDERS = {
@@ -50,7 +60,10 @@ const REMOTE_CONTEXT = {
     ) AS id
     FROM thread_holds h WHERE h.id = $1`,
 };
-const NOTE_REMOTE_CONTEXT = { name: 'note-remote-context', text: 'UPDATE thread_holds SET remote_context = $2 WHERE id = $1' };
+const NOTE_REMOTE_CONTEXT = {
+  name: 'note-remote-context',
+  text: 'UPDATE thread_holds SET remote_context = $2 WHERE id = $1',
+};
 
 const THREADS = `
   SELECT id, name, workflow_id AS "workflowId", registered, length, created_at AS "createdAt", updated_at AS "updatedAt",
@@ -105,14 +118,17 @@ export function threadStore(database: Database): ThreadStore {
       const { key, position, version, ...line } = row;
       return line.firstHold === hold ? { thread: { id, position, version, key } } : { hold, ...line };
     },
-    leave: (run, holder, entry) => database.query(LEAVE, [holdOf(run, holder), entry?.body, entry?.peer, entry?.compaction]),
+    leave: (run, holder, entry) =>
+      database.query(LEAVE, [holdOf(run, holder), entry?.body, entry?.peer, entry?.compaction]),
     async forget(run, holder) {
       await database.query(FORGET, [holdOf(run, holder)]);
     },
     holders: async ({ runId, namespace }) =>
       (await database.query<{ holder: string }>(HOLDERS, [runId, namespace])).map(({ holder }) => holder),
     compaction: async (namespace, { id, position }) =>
-      (await database.query<{ compaction: string }>(COMPACTION, [namespace, id, position])).map((row) => row.compaction),
+      (await database.query<{ compaction: string }>(COMPACTION, [namespace, id, position])).map(
+        (row) => row.compaction,
+      ),
     async past(namespace, { id, position }, skip, mostBytes) {
       const rows = await database.query<{ body: string | null }>(PAST, [namespace, id, position, skip, mostBytes]);
       return rows[0]?.body === null ? null : rows.flatMap(({ body }) => body ?? []);
@@ -128,7 +144,14 @@ export function threadStore(database: Database): ThreadStore {
     list(namespace, { workflowId, name, after, limit }) {
       const ofAnyName = workflowId === undefined ? LIST_ALL : LIST_OF_WORKFLOW;
       const { updatedAt, id } = after ?? BEFORE_ALL;
-      return database.query<StoredThread>(name === undefined ? ofAnyName : LIST_OF_NAME, [namespace, workflowId, name, updatedAt, id, limit]);
+      return database.query<StoredThread>(name === undefined ? ofAnyName : LIST_OF_NAME, [
+        namespace,
+        workflowId,
+        name,
+        updatedAt,
+        id,
+        limit,
+      ]);
     },
     entries: (namespace, id, after, limit) => database.query<StoredThreadEntry>(ENTRIES, [namespace, id, after, limit]),
     async delete(namespace, { id, name, workflowId, length }, actor) {

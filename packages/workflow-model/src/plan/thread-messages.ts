@@ -27,9 +27,14 @@ export function messagesOf(entry: ThreadEntry): ThreadMessage[] {
     const results = calls.flatMap(({ name }, index): ThreadMessage[] => {
       const outcome = outcomes[index];
       if (!outcome) return [];
-      return [{ role: 'tool', tool: name, content: 'error' in outcome ? `Error: ${outcome.error}` : asText(outcome.value) }];
+      return [
+        { role: 'tool', tool: name, content: 'error' in outcome ? `Error: ${outcome.error}` : asText(outcome.value) },
+      ];
     });
-    return [{ role: 'assistant', agent: entry.agent, content: turn.text, ...(calls.length > 0 && { tool_calls: calls }) }, ...results];
+    return [
+      { role: 'assistant', agent: entry.agent, content: turn.text, ...(calls.length > 0 && { tool_calls: calls }) },
+      ...results,
+    ];
   });
   return [{ role: 'user', content: entry.prompt }, ...turns];
 }

@@ -124,7 +124,8 @@ export function brokenOff(model: Model, detail: string): Failure {
 }
 
 export function tooLong(model: Model, said: string): Failure {
-  const remedy = 'Shorten the prompt or the instructions, give it fewer tools, or choose a model with a larger context.';
+  const remedy =
+    'Shorten the prompt or the instructions, give it fewer tools, or choose a model with a larger context.';
   const message = `The conversation is too long for the model "${model.id}" ${said}. ${remedy}`;
   return { kind: 'refused', code: 'context_overflow', message };
 }

@@ -32,7 +32,12 @@ export function compileThread(step: StepContext, written: Json | undefined): Exp
 }
 
 /** Makes a flow wait for its thread before its first node, and add `entry` to the thread if it succeeds. */
-export function onThread(flow: Omit<FlowBlock, 'id'>, step: string, name: Expression, entry: Expression): Omit<FlowBlock, 'id'> {
+export function onThread(
+  flow: Omit<FlowBlock, 'id'>,
+  step: string,
+  name: Expression,
+  entry: Expression,
+): Omit<FlowBlock, 'id'> {
   const take: FlowNode = { block: { kind: 'thread', id: 'thread', step, name, output: THREAD }, next: [{ to: 1 }] };
   const rest = flow.nodes.map(({ block, next, onError, onLeave }) => ({
     block,
@@ -40,7 +45,12 @@ export function onThread(flow: Omit<FlowBlock, 'id'>, step: string, name: Expres
     ...(onError && { onError: onError.map(oneLater) }),
     ...(onLeave && { onLeave: onLeave.map(oneLater) }),
   }));
-  return { ...flow, locals: [...(flow.locals ?? []), [THREAD, literal(null)]], nodes: [take, ...rest], threadEntry: entry };
+  return {
+    ...flow,
+    locals: [...(flow.locals ?? []), [THREAD, literal(null)]],
+    nodes: [take, ...rest],
+    threadEntry: entry,
+  };
 }
 
 function oneLater<Jump extends { readonly to: number | null }>(jump: Jump): Jump {

@@ -1,4 +1,3 @@
-import { callOnThread, compileThread, threadField } from '../agents/thread.ts';
 import { z } from 'zod';
 import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { apply, isLiteral, literal, mapping } from '../../../expressions/build.ts';
@@ -10,6 +9,7 @@ import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { compensateField, readCompensate, typeOfCompensate, undoHeader } from '../../compensate.ts';
 import { workflowIdSchema } from '../../identifiers.ts';
 import { reconcileField, traceProbeReads } from '../../reconcile.ts';
+import { callOnThread, compileThread, threadField } from '../agents/thread.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields, type Lowered } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';

@@ -335,7 +335,7 @@ describe('ahead of time', () => {
     await project.write('cli.yaml', calling('cli'));
     const waiting = await project.run(['run', 'cli.yaml']);
     expect(waiting.stderr).toContain(`Open ${api.url}/oauth/connect/`);
-    expect((await project.run(['servers'])).stdout).toMatch(/cli +needs_consent/);
+    expect((await project.run(['tools'])).stdout).toMatch(/cli +needs_consent/);
     const logIn = async (options?) => {
       const command = project.spawn(['login', 'cli']);
       await consentAs('typist', (await command.printed(/http:\S+(?=\n)/))[0], options);

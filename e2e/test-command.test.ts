@@ -20,7 +20,8 @@ async function projectWith(cases, settings = {}) {
 test('every shipped example has a test file, whose cases pass and reach every step', async () => {
   const workflows = (await readdir(EXAMPLES, { recursive: true })).filter(
     (file) =>
-      isWorkflowFileName(file) && !/(^|\/)(\.|workspace\/|node_modules\/|belay\.yaml$)|\.openapi\.yaml$/.test(file),
+      isWorkflowFileName(file) &&
+      !/(^|\/)(\.|workspace\/|node_modules\/|belay\.yaml$|package\.json$)|\.openapi\.yaml$/.test(file),
   );
   const project = await Project.create();
   const files = [];

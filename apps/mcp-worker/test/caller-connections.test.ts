@@ -35,7 +35,10 @@ function cluster({ idleMs, most = 10, env = {} } = {}) {
       connectors: { callers, connectedRuns: most },
     });
     const prepare = (who, tool, namespace = 'default') => {
-      const run = { ...caller(namespace, { callerConnections: true }), claimed: { startedById: installationId + who } };
+      const run = {
+        ...caller(namespace, { callerConnections: true }),
+        claimed: { startedBy: who, startedById: installationId + who },
+      };
       return connectors.prepare({ kind: 'tool', server: 'ledger', tool }, run, new AbortController().signal);
     };
     const call = async (who, tool, values = {}, { namespace, ...rest } = {}) => {

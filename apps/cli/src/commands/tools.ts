@@ -17,20 +17,18 @@ export function addTools(program: Command): void {
     'belay tools',
     'belay tools file_tools',
     'belay tools file_tools write_file',
-  )
-    .alias('servers')
-    .action(async (server: string | undefined, tool: string | undefined, { json }: JsonOption, command: Command) => {
-      await using connection = await connect(command);
-      const { servers, oauth } = connection.client;
-      if (server === undefined) {
-        printServers(await servers.list({ wait: START_SECONDS }), json);
-        if (!json) printLacking(await oauth.grants());
-      } else if (tool !== undefined) printTool(await servers.tools(server), tool, json);
-      else {
-        printTools(await servers.tools(server), json);
-        printWarnings(await servers.list({ wait: 1, name: server }));
-      }
-    });
+  ).action(async (server: string | undefined, tool: string | undefined, { json }: JsonOption, command: Command) => {
+    await using connection = await connect(command);
+    const { servers, oauth } = connection.client;
+    if (server === undefined) {
+      printServers(await servers.list({ wait: START_SECONDS }), json);
+      if (!json) printLacking(await oauth.grants());
+    } else if (tool !== undefined) printTool(await servers.tools(server), tool, json);
+    else {
+      printTools(await servers.tools(server), json);
+      printWarnings(await servers.list({ wait: 1, name: server }));
+    }
+  });
 }
 
 /** Errors are printed in full below the table, since the cause is often on an error's last line. */

@@ -104,7 +104,7 @@ async function connect(names, { mode = 'legacy', ...principal } = {}) {
 }
 
 async function call(server, tool, values, id = OPERATOR.id) {
-  const run = { ...caller('default', { callerConnections: true }), claimed: { startedById: id } };
+  const run = { ...caller('default', { callerConnections: true }), claimed: { startedBy: id, startedById: id } };
   const prepared = await worker.prepare({ kind: 'tool', server, tool }, run, new AbortController().signal);
   return prepared.send(request(values));
 }

@@ -20,17 +20,20 @@ function open(isStateless, kinds = []) {
 test.each([
   [false, ['resources/subscribe', 'resources/unsubscribe']],
   [true, ['listen', 'close']],
-])('a subscription is made once, and ends when nobody renews it (stateless: %s)', async (isStateless, [begin, end]) => {
-  const { sent, subscriptions } = open(isStateless);
-  for (let round = 0; round < 3; round++) {
+])(
+  'a subscription is made once, and ends when nobody renews it, with stateless %s',
+  async (isStateless, [begin, end]) => {
+    const { sent, subscriptions } = open(isStateless);
+    for (let round = 0; round < 3; round++) {
+      await subscriptions.renew('a://b');
+      await vi.advanceTimersByTimeAsync(SUBSCRIPTION_LEASE_MS - 1);
+    }
+    expect(sent).toEqual([begin]);
+    await vi.advanceTimersByTimeAsync(1);
     await subscriptions.renew('a://b');
-    await vi.advanceTimersByTimeAsync(SUBSCRIPTION_LEASE_MS - 1);
-  }
-  expect(sent).toEqual([begin]);
-  await vi.advanceTimersByTimeAsync(1);
-  await subscriptions.renew('a://b');
-  expect(sent).toEqual([begin, end, begin]);
-});
+    expect(sent).toEqual([begin, end, begin]);
+  },
+);
 
 test('a subscription that failed is tried again', async () => {
   const { subscriptions } = open(false, ['rpc_error']);

@@ -3,13 +3,9 @@ import { expect, test } from 'vitest';
 import { HeldCalls } from './held-calls.ts';
 
 test.each([
-  ['a client that leaves while its result is collected can repeat its call', undefined, ['hold']],
-  [
-    'a call whose result a stopping gateway still sends is forgotten',
-    new BelayError('server_stopping', ''),
-    ['forget'],
-  ],
-])('%s', async (_name, reason, expected) => {
+  ['stays held if its client leaves', undefined, ['hold']],
+  ['is forgotten if a stopping gateway still sends it', new BelayError('server_stopping', ''), ['forget']],
+])('a call whose result is being collected %s', async (_name, reason, expected) => {
   const request = new AbortController();
   const writes = [];
   const store = {

@@ -1,14 +1,14 @@
-import { formatCost, isJsonObject, type Json } from '@belay/workflow-model';
-import { Bot, Sparkles, Workflow, Wrench } from 'lucide-react';
+import { formatCost } from '@belay/workflow-model';
+import { Bot, Info, Sparkles, Workflow, Wrench } from 'lucide-react';
 import { useMemo } from 'react';
 import { StateIcon } from '../diagram/node-state.tsx';
 import { LongList } from '../ui/long-list.tsx';
 import { STATE_OF_STEP } from './node-states.ts';
 import type { LiveStep } from './run-history.ts';
-import { type TeamRow, teamRows } from './team-rows.ts';
-import { describeTarget, describeUsage } from './wording.ts';
+import { detailOf, teamRows, titleOf } from './team-rows.ts';
+import { describeUsage } from './wording.ts';
 
-const ICONS = { agent: Bot, turn: Sparkles, tool: Wrench, workflow: Workflow };
+const ICONS = { agent: Bot, turn: Sparkles, tool: Wrench, workflow: Workflow, note: Info };
 const LONGEST_LINE = 300;
 
 interface TeamProps {
@@ -63,25 +63,4 @@ export function Team({ steps, selected, onSelect }: TeamProps) {
       }}
     </LongList>
   );
-}
-
-function titleOf({ step, kind, agent }: TeamRow): string {
-  if (kind === 'agent') return agent ?? step.id;
-  if (kind === 'workflow') return `Child run of ${describeTarget(step)}`;
-  if (kind === 'tool') return describeTarget(step) ?? step.id;
-  const [, name = '', visit = '1'] = /([^/#]+)(?:#(\d+))?$/.exec(step.path) ?? [];
-  return `${name.charAt(0).toUpperCase()}${name.slice(1)} ${visit}`;
-}
-
-function detailOf({ step: { id, input, output, isPart }, kind }: TeamRow): string {
-  if (kind === 'agent') return isPart ? `Asked: ${textAt(input, 'message')}` : `Step ${id}`;
-  if (kind !== 'turn') return JSON.stringify(input);
-  const calls = isJsonObject(output) && Array.isArray(output.tool_calls) ? output.tool_calls : [];
-  const names = calls.map((call: Json) => textAt(call, 'name'));
-  return textAt(output, 'text') || (names.length > 0 ? `Calls ${names.join(', ')}` : '');
-}
-
-function textAt(value: Json, key: string): string {
-  const text = isJsonObject(value) ? value[key] : undefined;
-  return typeof text === 'string' ? text : '';
 }

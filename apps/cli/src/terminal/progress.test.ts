@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Progress } from './progress.ts';
 
@@ -15,4 +16,39 @@ test('a step that runs again and again is shown once a second, and whenever it a
   expect(text.match(/(?<=✓ spin#)\d+/g).slice(99)).toEqual(['100', '101', '500', '1101', '2101']);
   expect(text).toContain('spin#500 is waiting for someone');
   expect(text.match(/has run 100 times/g)).toHaveLength(1);
+});
+
+function linesOf(updates) {
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  const progress = new Progress();
+  for (const update of updates)
+    progress.show({ step: 'a', path: 'a', timestamp: new Date(0).toISOString(), ...update });
+  return stripVTControlCharacters(write.mock.calls.map(([piece]) => piece).join(''))
+    .trim()
+    .split(/\n\s*/);
+}
+
+test('a retry does not repeat the warning before it', () => {
+  const retry = { type: 'step_retrying', delay_ms: 0, reason: 'Down.' };
+  expect(
+    linesOf([
+      { type: 'step_warned', message: 'Down.' },
+      { ...retry, attempt: 2 },
+      { ...retry, attempt: 3 },
+    ]),
+  ).toEqual(['! a: Down.', '↻ a: attempt 2.', '↻ a: attempt 3. Down.']);
+});
+
+test.each([
+  ['model', '! a is sent back (0 ms). It does not fit.'],
+  ['tool', '✓ a (0 ms)'],
+])('an answer that goes back to its model says why: the result of a %s', (kind, line) => {
+  const output = { correction: 'Again.', failure: { message: 'It does not fit.' } };
+  expect(
+    linesOf([
+      { type: 'step_started', target: { kind } },
+      { type: 'step_ended', status: 'completed', output },
+    ])[1],
+  ).toBe(line);
 });

@@ -1,5 +1,5 @@
 import type { RunUpdate } from '@belay/client';
-import { describeEvent, isJsonObject } from '@belay/workflow-model';
+import { asText, describeEvent, isJsonObject } from '@belay/workflow-model';
 import { tell, tellPart } from './output.ts';
 import { TeamNames } from './team-names.ts';
 
@@ -15,6 +15,10 @@ export class Progress {
   #speaker: string | undefined;
   /** The path that the last line was about. */
   #subject: string | undefined;
+  /** The last line's warning. A retry that follows for the same reason does not repeat it. */
+  #warning: string | undefined;
+  /** The paths of the model turns under way. */
+  readonly #turns = new Set<string>();
   #held: RunUpdate[] | undefined;
   readonly #since: number;
 
@@ -46,6 +50,8 @@ export class Progress {
     if (update.type === 'step_started') this.#startedAt.set(update.path, at);
     const startedAt = this.#startedAt.get(update.path) ?? at;
     if (update.type === 'step_ended') this.#startedAt.delete(update.path);
+    if (update.type === 'step_started' && update.target?.kind === 'model') this.#turns.add(update.path);
+    const endsTurn = update.type === 'step_ended' && this.#turns.delete(update.path);
     const name = this.#names.nameOf(update);
     if (at < this.#since) return;
     const verdict = this.#repeats.judge(update);
@@ -54,6 +60,8 @@ export class Progress {
     this.#endLine();
     if (verdict === 'announce')
       tell(`  … ${update.step} has run ${VISITS_IN_FULL} times, and is now shown at most once a second`, 'dim');
+    const warned = this.#subject === update.path ? this.#warning : undefined;
+    this.#warning = update.type === 'step_warned' ? update.message : undefined;
     this.#subject = update.path;
     switch (update.type) {
       case 'step_started':
@@ -64,11 +72,14 @@ export class Progress {
       }
       case 'step_retrying':
         return tell(
-          `  ↻ ${name}: attempt ${update.attempt}${update.delay_ms > 0 ? ` in ${duration(update.delay_ms)}` : ''}. ${update.reason}`,
+          `  ↻ ${name}: attempt ${update.attempt}${update.delay_ms > 0 ? ` in ${duration(update.delay_ms)}` : ''}.${update.reason === warned ? '' : ` ${update.reason}`}`,
           'yellow',
         );
       case 'step_ended': {
         const took = update.reused ? 'reused' : update.reconciled ? 'reconciled' : duration(at - startedAt);
+        const { correction, failure } = endsTurn && isJsonObject(update.output) ? update.output : {};
+        if (correction && isJsonObject(failure))
+          return tell(`  ! ${name} is sent back (${took}). ${asText(failure.message ?? '')}`, 'yellow');
         if (update.status === 'completed') return tell(`  ✓ ${name} (${took})`, 'green');
         return update.status === 'failed'
           ? tell(`  ✗ ${name} failed (${took})`, 'red')

@@ -166,3 +166,36 @@ test('a run that was cancelled before it started has no case', async () => {
     'ended before its first step',
   );
 });
+
+test.each([1, 9])('a turn that went past %i models of a list is written as its answer', async (failed) => {
+  const steps = [{ id: 'a', type: 'agent', agent_id: 'lead', prompt: 'Hi', output: 'said' }];
+  const { plan } = compileWorkflow(JSON.stringify({ name: 'List', agents: { lead: {} }, steps }));
+  const recorded = new RecordedRun(plan!, {});
+  let ticket = 0;
+  let second = 0;
+  const replay = (signal) => recorded.replay({ ...signal, at: 1000 * second++ });
+  const attempt = (outcome) => {
+    replay(prepared('a/turn', `${++ticket}`, { repeatable: true }));
+    replay(ended('a/turn', `${ticket}`, outcome));
+  };
+  replay(STARTED);
+  for (let model = 0; model < failed; model++) {
+    attempt({ ...NOT_SENT, next: { state: model, afterMs: 250 } });
+    replay(fired('a/turn'));
+    attempt({ ...NOT_SENT, next: { state: model + 1, afterMs: 0, isTakeover: true } });
+  }
+  attempt(
+    result({
+      model: 'last',
+      text: 'Hello',
+      answer: 'Hello',
+      tool_calls: [],
+      failure: null,
+      output_tokens: 1,
+      messages: [],
+    }),
+  );
+  const { written, problems } = await writeCase(recorded, 'list', { settings: NO_SETTINGS });
+  expect([problems, written.mocks]).toEqual([[], { a: { text: 'Hello', tokens: 1 } }]);
+  expect(written.expect).toMatchObject({ status: 'completed', output: { said: 'Hello' } });
+});

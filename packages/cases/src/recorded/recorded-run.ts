@@ -203,6 +203,8 @@ export class RecordedRun {
       this.transcript.reopen(attempt);
       this.#open.set(path, attempt);
     }
+    // A test has no list of models, so the attempts that lead down the list are written as one with the last.
+    if (outcome.kind === 'not_sent' && outcome.next?.afterMs !== undefined) return;
     this.#end(attempt, outcome, at);
   }
 

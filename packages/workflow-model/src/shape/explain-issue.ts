@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { DocumentPath, Problem } from '../diagnostics/report.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { kindOf, quote } from '../diagnostics/wording.ts';
-import type { Json } from '../values/json.ts';
+import { isJsonObject, type Json } from '../values/json.ts';
 
 const EXPECTED: Readonly<Record<string, string>> = {
   string: 'text',
@@ -22,6 +22,9 @@ const EXAMPLES: ReadonlyMap<unknown, string> = new Map([
   ['reconcile', '{ tool: find_payment, arguments: { key: "${{ key }}" }, happened: result.found }'],
 ]);
 
+const COLON_HINT =
+  'In YAML, a colon and a space make a mapping. Leave the space out of a name, and put other text in quotes.';
+
 /** Never shows the value itself: the same messages serve the settings, where it may be a secret. */
 export function explainIssue(issue: z.core.$ZodIssue, path: DocumentPath, value: Json | undefined): Problem {
   const subject = subjectOf(path);
@@ -32,7 +35,12 @@ export function explainIssue(issue: z.core.$ZodIssue, path: DocumentPath, value:
   switch (issue.code) {
     case 'invalid_type': {
       const example = issue.expected === 'object' ? EXAMPLES.get(path.at(-1)) : undefined;
-      const hint = example && `Write, for example, ${path.at(-1)}: ${example}.`;
+      const isPair = issue.expected === 'string' && isJsonObject(value) && Object.keys(value).length === 1;
+      const hint = example
+        ? `Write, for example, ${path.at(-1)}: ${example}.`
+        : isPair && typeof path.at(-1) === 'number'
+          ? COLON_HINT
+          : undefined;
       return bad(`must be ${EXPECTED[issue.expected] ?? issue.expected}, but is ${kindOf(value)}`, hint);
     }
     case 'invalid_value': {

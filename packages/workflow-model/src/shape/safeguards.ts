@@ -130,7 +130,9 @@ export function refuseIdleSafeguard(key: string, known: readonly string[]): Prob
   const kind = KINDS.find(({ pattern, names }) => pattern.test(written) || names.some((name) => isTypo(written, name)));
   if (!kind) return undefined;
   const here = kind.names.filter((name) => known.includes(name));
-  const meant = suggest(key, here) ?? here[0];
+  // An agent's caps are no other words for a budget: they bound neither input nor cost.
+  const isBudget = /budget|cost|spend/.test(written) && !here.includes('budget');
+  const meant = suggest(key, here) ?? (isBudget ? undefined : here[0]);
   return {
     code: 'unknown_key',
     message: `${quote(key)} has no effect here, so it would protect nothing.`,

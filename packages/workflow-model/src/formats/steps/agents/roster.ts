@@ -223,9 +223,10 @@ export class Roster {
     const dot = name.indexOf('.');
     const [server, wanted] = [name.slice(0, dot), name.slice(dot + 1)];
     if (dot < 1 || wanted === '') {
+      const agent = this.has(name) ? name : name.replace(/^ask_/, '');
       const hint =
-        (this.has(name)
-          ? `To ask that agent, write ${AGENT_PREFIX}${name}.`
+        (this.has(agent)
+          ? `To ask that agent, write ${AGENT_PREFIX}${agent}.`
           : didYouMean(name, this.#definitions.keys())) ??
         'Define it under "tools", or name a tool of an MCP server as server.tool or server.*, another agent as agent:id, a workflow as workflow:id, or an A2A agent as a2a:name.';
       return report.error(site, { code: 'unknown_tool', message: `There is no tool ${quote(name)}.`, hint });

@@ -39,3 +39,19 @@ test('a plan grows with the depth of its team and not with its width, up to a li
   const tools = Array.from({ length: 400 }, (_, index) => `workflow:w${index}`);
   expect(compile({ a: { tools: ['agent:a', ...tools] } }).errors).toMatchObject([{ code: 'limit_exceeded' }]);
 });
+
+test.each([
+  ['tools: [ask_scout]', '', 'write agent:scout.'],
+  ['tools: [agent: scout]', '', 'Leave the space out'],
+  ['budget: { cost: 1 }', '', '"budget" goes at the top'],
+  ['max_cost: 1', '', '"budget" goes at the top'],
+  ['token_limit: 1', '', 'Did you mean "max_tokens"?'],
+  ['', 'thread: $run.context_id', '{{ run.context_id }}'],
+  ['', 'thread: $run.contextId', '{{ run.context_id }}'],
+])('a hint says what to write for %s%s', (ofAgent, ofStep, hint) => {
+  const { errors } = compileWorkflow(`
+name: Team
+agents: { lead: { ${ofAgent} }, scout: {} }
+steps: [{ id: work, type: agent, agent_id: lead, prompt: Hi, ${ofStep} }]`);
+  expect(errors).toMatchObject([{ hint: expect.stringContaining(hint) }]);
+});

@@ -74,7 +74,7 @@ function explainRun({ fields: [field] }: Read): Problem | undefined {
   return field === undefined || RUN_FIELDS.includes(field) ? undefined : explainRunField(field);
 }
 
-function explainUnset(survey: Survey, { name }: Read, declared: ReadonlySet<string>): Problem | undefined {
+function explainUnset(survey: Survey, { name, fields }: Read, declared: ReadonlySet<string>): Problem | undefined {
   // Some steps set these variables implicitly. If a step could not be compiled, it may have been the one that sets
   // this.
   if (!survey.complete && (name.startsWith('_') || name === 'response')) return undefined;
@@ -84,6 +84,8 @@ function explainUnset(survey: Survey, { name }: Read, declared: ReadonlySet<stri
     const loop = survey.locals.get(name);
     if (loop !== undefined) return `It exists only inside the loop ${quote(loop)}.`;
     if (declared.has(name)) return `For the run's input, write input.${shorten(name)}.`;
+    if (name === 'run')
+      return `For a fact of the run, write \${{ run.${suggest(fields[0] ?? '', RUN_FIELDS) ?? 'id'} }}.`;
     if (name === '_last_error') return 'It is set when a step fails and jumps to its "on_error".';
     if (name === '_handoff_to') return 'An agent with "handoffs" sets it. Without one, a handoff needs "to".';
     if (survey.outline.byId.has(name)) return `To keep that step's result, give it "output: ${shorten(name)}".`;

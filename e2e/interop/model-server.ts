@@ -11,7 +11,7 @@ const MODEL =
 const FILES = ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'model.safetensors'];
 const CONVERTER = here('python/model_to_gguf.py');
 
-export const CONTEXT_TOKENS = 1024;
+export const CONTEXT_TOKENS = 512;
 
 async function install() {
   const converter = await readFile(CONVERTER, 'utf8');

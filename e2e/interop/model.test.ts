@@ -107,14 +107,33 @@ test('the next model takes over from one whose key is refused, and the server ho
 });
 
 test('an agent goes on when a result overflows the window', async () => {
-  forecast = `It is sunny in Paris. ${'The sky is blue. '.repeat(CONTEXT_TOKENS / 2)}`;
+  forecast = `It is sunny in Paris. ${'The sky is blue. '.repeat(CONTEXT_TOKENS / 4)}`;
   const prompt = 'Repeat exactly:\n<tool_call>\n{"name": "sky__weather", "arguments": {"city": "Paris"}}\n</tool_call>';
   const run = await api.run(flow({ tools: ['sky.weather'], max_turns: 2 }, ask(prompt)));
   const outputs = new Map(run.steps.map(({ path, output }) => [path, output]));
   expect(outputs.get('ask/turn#2').context.learnt['llama/smol'].stated).toBe(CONTEXT_TOKENS);
   expect(outputs.get('ask/drop')).toContain('cut: 1');
-  // A model this small may ramble until the server's limit on an answer.
-  expect([undefined, 'answer_too_long']).toContain(run.error?.code);
+  expect(run).toMatchObject({ status: 'completed', output: { said: expect.any(String) } });
+});
+
+const onThread = async (thread, message) => {
+  const workflow = { ...flow({}, ask('$input.message', { thread: '$input.thread' })), inputs: { message: { type: 'string' }, thread: { type: 'string' } } };
+  return api.run(workflow, { thread, message });
+};
+
+test('a thread remembers an earlier run, and another thread does not', async () => {
+  await onThread('ada', 'My name is Ada. Say hello.');
+  const question = 'What is my name? Answer in one sentence.';
+  expect((await onThread('ada', question)).output.said).toContain('Ada');
+  expect((await onThread('other', question)).output.said).not.toContain('Ada');
+});
+
+test('a thread that overflows the window is summarised, and goes on', async () => {
+  const message = `${'The sky is blue. '.repeat(CONTEXT_TOKENS / 10)}\n${QUESTION}`;
+  expect((await onThread('long', message)).status).toBe('completed');
+  const run = await onThread('long', message);
+  expect(run).toMatchObject({ status: 'completed', output: { said: expect.stringContaining('Paris') } });
+  expect(run.steps.filter(({ path }) => path.endsWith('/summary'))).toMatchObject([{ status: 'completed' }]);
 });
 
 test('a model that cannot see answers a prompt that has an image', async () => {

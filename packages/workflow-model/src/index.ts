@@ -80,7 +80,7 @@ export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
 export { planToolCall } from './plan/plan-tool-call.ts';
 export type { Sampling } from './plan/sampling.ts';
-export type * from './plan/shortening.ts';
+export * from './plan/shortening.ts';
 export { messagesOf, type ThreadMessage } from './plan/thread-messages.ts';
 export { threadNameFault } from './plan/thread-name.ts';
 export { listBlocks } from './plan/walk.ts';

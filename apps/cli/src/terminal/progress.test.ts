@@ -16,3 +16,15 @@ test('a step that runs again and again is shown once a second, and whenever it a
   expect(text).toContain('spin#500 is waiting for someone');
   expect(text.match(/has run 100 times/g)).toHaveLength(1);
 });
+
+test.each([
+  ['ask', 'ask/drop#2', 'Dropped: 3.', '… ask/drop#2 (0 ms): Dropped: 3.'],
+  ['ask', 'ask/summary', { postponed: 'Summarised: 4.' }, '… ask/summary (0 ms): Summarised: 4.'],
+  ['ask', 'ask/turn', { text: 'Hello' }, '✓ ask/turn (0 ms)'],
+  ['summary', 'both/summary', 'A result', '✓ both/summary (0 ms)'],
+])('the end of %s at %s says whether it shortened a conversation', (step, path, output, line) => {
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  new Progress().show({ type: 'step_ended', status: 'completed', step, path, output, timestamp: new Date(1).toISOString() });
+  expect(write.mock.calls.join('')).toContain(line);
+});

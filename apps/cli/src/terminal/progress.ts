@@ -1,5 +1,5 @@
 import type { RunUpdate } from '@belay/client';
-import { describeEvent, isJsonObject } from '@belay/workflow-model';
+import { describeEvent, describeShortening, isJsonObject } from '@belay/workflow-model';
 import { tell, tellPart } from './output.ts';
 import { TeamNames } from './team-names.ts';
 
@@ -69,6 +69,8 @@ export class Progress {
         );
       case 'step_ended': {
         const took = update.reused ? 'reused' : update.reconciled ? 'reconciled' : duration(at - startedAt);
+        const shortened = describeShortening(update.step, update.path, update.output);
+        if (shortened) return tell(`  … ${name} (${took}): ${shortened}`, 'dim');
         if (update.status === 'completed') return tell(`  ✓ ${name} (${took})`, 'green');
         return update.status === 'failed'
           ? tell(`  ✗ ${name} failed (${took})`, 'red')

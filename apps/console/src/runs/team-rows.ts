@@ -2,7 +2,7 @@ import type { LiveStep } from './run-history.ts';
 
 export interface TeamRow {
   readonly step: LiveStep;
-  readonly kind: 'agent' | 'turn' | 'tool' | 'workflow';
+  readonly kind: 'agent' | 'turn' | 'tool' | 'workflow' | 'note';
   readonly depth: number;
   /** The agent that it is, or that takes the turn. */
   readonly agent: string | undefined;
@@ -30,7 +30,8 @@ export function teamRows(steps: readonly LiveStep[]): TeamRow[] {
     const below = own.flatMap((part) => rowsOf(part, depth + 1));
     const agent = step.agent ?? own.find((part) => !isSubAgent(part) && part.agent !== undefined)?.agent;
     const called = step.target?.kind;
-    const kind = !called ? 'agent' : called === 'model' ? 'turn' : called === 'workflow' ? 'workflow' : 'tool';
+    const uncalled = step.isPart && step.agent === undefined ? 'note' : 'agent';
+    const kind = !called ? uncalled : called === 'model' ? 'turn' : called === 'workflow' ? 'workflow' : 'tool';
     const used = below.flatMap((row) => (row.depth === depth + 1 && row.usage) || []);
     return [{ step, kind, depth, agent, usage: step.usage ?? total(used) }, ...below];
   }

@@ -1,5 +1,5 @@
-import { formatCost, isJsonObject, type Json } from '@belay/workflow-model';
-import { Bot, Sparkles, Workflow, Wrench } from 'lucide-react';
+import { describeShortening, formatCost, isJsonObject, type Json } from '@belay/workflow-model';
+import { Bot, Scissors, Sparkles, Workflow, Wrench } from 'lucide-react';
 import { useMemo } from 'react';
 import { StateIcon } from '../diagram/node-state.tsx';
 import { LongList } from '../ui/long-list.tsx';
@@ -8,7 +8,7 @@ import type { LiveStep } from './run-history.ts';
 import { type TeamRow, teamRows } from './team-rows.ts';
 import { describeTarget, describeUsage } from './wording.ts';
 
-const ICONS = { agent: Bot, turn: Sparkles, tool: Wrench, workflow: Workflow };
+const ICONS = { agent: Bot, turn: Sparkles, tool: Wrench, workflow: Workflow, note: Scissors };
 const LONGEST_LINE = 300;
 
 interface TeamProps {
@@ -73,7 +73,9 @@ function titleOf({ step, kind, agent }: TeamRow): string {
   return `${name.charAt(0).toUpperCase()}${name.slice(1)} ${visit}`;
 }
 
-function detailOf({ step: { id, input, output, isPart }, kind }: TeamRow): string {
+function detailOf({ step: { id, path, input, output, isPart }, kind }: TeamRow): string {
+  const shortened = describeShortening(id, path, output);
+  if (shortened) return shortened;
   if (kind === 'agent') return isPart ? `Asked: ${textAt(input, 'message')}` : `Step ${id}`;
   if (kind !== 'turn') return JSON.stringify(input);
   const calls = isJsonObject(output) && Array.isArray(output.tool_calls) ? output.tool_calls : [];

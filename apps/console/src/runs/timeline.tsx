@@ -1,3 +1,4 @@
+import { describeShortening } from '@belay/workflow-model';
 import type { Run } from '@belay/client';
 import { StateIcon } from '../diagram/node-state.tsx';
 import { Badge } from '../ui/badge.tsx';
@@ -46,7 +47,7 @@ export function Timeline({ run, steps, selected, onSelect }: TimelineProps) {
               <span className="truncate">
                 {!step.isPart && <span className="mr-2 font-medium">{step.id}</span>}
                 <span className="text-muted-foreground">
-                  {describeTarget(step) ?? step.agent ?? (step.isPart && step.path)}
+                  {describeShortening(step.id, step.path, step.output) ?? describeTarget(step) ?? step.agent ?? (step.isPart && step.path)}
                 </span>
               </span>
               {step.reused && <Badge>Reused</Badge>}

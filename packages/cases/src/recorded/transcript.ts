@@ -54,11 +54,25 @@ export class Transcript {
       outcome.value.postponed
     ) {
       this.attempts = this.attempts.filter(({ path }) => path !== attempt.path);
-      return;
+      return this.#forget(this.moments.filter(({ path }) => path === attempt.path));
     }
     attempt.value = asMock(outcome, attempt.target);
     attempt.ended = { path: attempt.path, at };
     this.moments.push(attempt.ended);
+  }
+
+  /**
+   * Gives the path that something has in a test. Postponed turns have left gaps in the numbers of the rest, and a summary
+   * that did not end well stands for the turn that waited for it.
+   */
+  pathsInTest(): (path: string) => string {
+    const paths = new Set(this.attempts.flatMap(({ path, target }) => (target.kind === 'model' ? [path] : [])));
+    const byAgent = Map.groupBy(paths, (path) => path.replace(/(?:turn|summary)(?:#\d+)?$/, ''));
+    const renamed = new Map<string, string>();
+    for (const [agent, turns] of byAgent)
+      for (const [index, path] of turns.entries())
+        if (path !== agent) renamed.set(path, `${agent}turn${index === 0 ? '' : `#${index + 1}`}`);
+    return (path) => renamed.get(path) ?? path;
   }
 
   answer({ path, name }: Visit, value: Json, when: Omit<Moment, 'path'>): void {

@@ -72,8 +72,10 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
   const moments = transcript.moments.filter(isNeeded);
   const { job = null, judge = null } = state.launch ?? {};
   const by = moments.find((moment) => moment.by !== undefined)?.by ?? TESTER;
+  const inTest = transcript.pathsInTest();
+  const mocks = attempts.map((attempt) => ({ ...attempt, path: inTest(attempt.path) }));
   const timeline = moments.map(({ path, at, by: who = by }) => ({
-    ...(path !== undefined && { path }),
+    ...(path !== undefined && { path: inTest(path) }),
     at: new Date(at).toISOString(),
     ...(who !== by && { by: who }),
   }));
@@ -84,7 +86,7 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
     now: new Date(recorded.startedAt).toISOString(),
     ...(recorded.probedRunId !== undefined && { run_id: recorded.probedRunId }),
     ...section('tools', toolsOf(recorded)),
-    ...section('mocks', keyed(attempts, keyOf)),
+    ...section('mocks', keyed(mocks, keyOf)),
     // A single answer applies to every visit, so it would also answer a work item that the run left open. A list does
     // not.
     ...section('answers', keyed(answers, keyOf, state.status === 'waiting' || hasUnanswered || timeouts.length > 0)),
@@ -139,14 +141,13 @@ function endingOf({ state }: RecordedRun): JsonObject {
  * Lists the calls whose arguments differ from those of the recorded run. A case that only ends in the same way is not
  * enough.
  */
-function callsWithOtherArguments({ transcript: { attempts } }: RecordedRun, run: CaseRun): string[] {
+function callsWithOtherArguments({ transcript }: RecordedRun, run: CaseRun): string[] {
+  const inTest = transcript.pathsInTest();
   const sent = Map.groupBy(run.calls.sent, ({ path }) => path);
-  const stray = attempts.find(({ path, target, value, arguments: values }) => {
+  const stray = transcript.attempts.find(({ path, target, value, arguments: values }) => {
     if (values === null || target.kind === 'tool_lookup' || 'unreachable' in value) return false;
     if (target.kind === 'workflow' && target.start) return false;
-    // Turns that were postponed have left gaps in the numbers of the rest.
-    if (target.kind === 'model' && values.context !== undefined) return false;
-    return !sent.get(path)?.some((call) => call.isTurn || jsonEquals(call.arguments, values));
+    return !sent.get(inTest(path))?.some((call) => call.isTurn || jsonEquals(call.arguments, values));
   });
   return stray ? [`The call at ${stray.path} is not sent as it was.`] : [];
 }

@@ -25,6 +25,13 @@ const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml)$/;
 const DATA_URL = /data:([\w.+-]{1,60}\/[\w.+-]{1,100})(?:;[\w=.-]{1,60}){0,3};base64,([\w+/=-]+)/g;
 const BARE_IMAGE = /(?<![\w+/])(?:iVBORw0KGg|\/9j\/|R0lGOD|UklGR)[A-Za-z\d+/]{48}[A-Za-z\d+/]*={0,2}/g;
 
+export const BLIND = 'you cannot be shown images';
+
+/** What follows a text whose image at `index` is not sent. */
+export function leftOut(index: number, reason = BLIND): string {
+  return `\n[Image ${index + 1} is left out: ${reason}.]`;
+}
+
 /** Takes the files out of a tool's result. */
 export function takeMedia(value: Json): { value: Json; images: Image[] } {
   const images: Image[] = [];

@@ -1,3 +1,5 @@
+import { isJsonObject, type Json } from '../values/json.ts';
+
 /**
  * A point in a whole conversation: before the turn `turn` of the answer to the message `message`. Both count from 0, and
  * messages from the first that `past` ever held.
@@ -26,10 +28,19 @@ export type Shortening = {
 export type LearntWindow = {
   /** Its `context_window` at the time. If the operator changes that, the rest is forgotten. */
   readonly configured: number | null;
-  /** The window that an error of the provider named. */
+  /** The window that an error of the provider named, or at whose end it cut an answer. */
   readonly stated?: number;
   /** Belay's estimate of the smallest request that was too long. */
   readonly refused?: number;
   /** The latest request's tokens, as Belay estimated them and as the provider counted them. */
   readonly measured?: { readonly estimate: number; readonly tokens: number };
 };
+
+/** What a part of the step `step` did to shorten a conversation, if it is a drop, a summary or a postponed turn. */
+export function describeShortening(step: string, path: string, output: Json | undefined): string | undefined {
+  const [, part] = /\/(drop|summary|turn)(?:#\d+)?$/.exec(path) ?? [];
+  // A step of the workflow may have such a name too.
+  if (part === undefined || part === step) return undefined;
+  const said = isJsonObject(output) ? output.postponed : output;
+  return typeof said === 'string' ? said : undefined;
+}

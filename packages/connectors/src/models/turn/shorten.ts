@@ -11,8 +11,6 @@ const FULL = 0.8;
 const AFTER_DROP = 0.4;
 const AFTER_SUMMARY = 0.15;
 export const SUMMARY_SHARE = 0.2;
-/** With less room than this nothing useful could be kept, so the conversation is sent as it is. */
-const LEAST_ROOM = 50;
 /** For the ids and the markup around a message, and around a call with its result. */
 const [MESSAGE_SIZE, CALL_SIZE] = [8, 32];
 const START: ConversationPlace = { message: 0, turn: 0 };
@@ -63,8 +61,7 @@ export function shorten(
   const task = messages.at(-1);
   const tools = (frame.tools ?? []).map(({ name, description, schema }) => ({ name, description, schema }));
   const fixed = sizeOf(`${frame.instructions ?? ''}${JSON.stringify(tools)}${task?.prompt}`, task?.images);
-  const free = window?.roomBeside(fixed) ?? Infinity;
-  const room = free < LEAST_ROOM ? Infinity : free;
+  const room = window?.usefulRoomBeside(fixed) ?? Infinity;
   // A model with a larger window may have written it.
   const summary = before.summary === undefined ? '' : summaryNote(clip(before.summary, room * SUMMARY_SHARE));
   const entries = entriesOf(messages, before);
@@ -97,7 +94,7 @@ export function shorten(
       dropped = entry.end;
     }
     let old = sum(older, weigh);
-    if (old > room * AFTER_DROP || (size > room * FULL && old > 2 * room * AFTER_SUMMARY)) {
+    if (size > room * FULL && old > 2 * room * AFTER_SUMMARY) {
       for (const entry of older) {
         if (old <= room * AFTER_SUMMARY) break;
         old -= weigh(entry);

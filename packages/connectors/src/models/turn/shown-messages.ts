@@ -1,6 +1,6 @@
 // A request's messages, turns and results, as a model is shown them before anything is shortened.
 import { type Json, jsonEquals, type ToolOutcome, type TurnRequest, type TurnResult } from '@belay/workflow-model';
-import { type Image, takeMedia, takeMediaFromText } from '../media.ts';
+import { type Image, leftOut, takeMedia, takeMediaFromText } from '../media.ts';
 import type { ToolResult } from '../wire/conversation.ts';
 
 /** A user's message with the turns that answer it. */
@@ -27,12 +27,17 @@ const NOT_MADE: ToolOutcome = { error: 'The call was not made.' };
 const LONGEST_EDIT_IN_NOTE = 500;
 
 /** The messages that are not yet summarised. The last is the task. */
-export function shownMessages(request: TurnRequest, mostBytes: number): ShownMessage[] {
+export function shownMessages(request: TurnRequest, mostBytes: number, takesImages: boolean): ShownMessage[] {
+  // Images that will not be sent must take no room.
+  const seen = <Part extends Pick<ToolResult, 'text' | 'images'>>(part: Part): Part => {
+    const notes = takesImages ? [] : (part.images ?? []).map((_, index) => leftOut(index));
+    return notes.length === 0 ? part : { ...part, text: part.text + notes.join(''), images: [] };
+  };
   const { past = [], past_skipped: skipped = 0, context } = request;
   const first = Math.min(past.length, Math.max(0, (context?.summarised?.message ?? 0) - skipped));
   return [...past.slice(first), request].map(({ prompt, history }, index) => {
-    const { text, images } = takeMediaFromText(prompt);
-    const turns = history.map(({ turn, outcomes }) => ({ turn, results: resultsOf(turn, outcomes, mostBytes) }));
+    const { text, images } = seen(takeMediaFromText(prompt));
+    const turns = history.map(({ turn, outcomes }) => ({ turn, results: resultsOf(turn, outcomes, mostBytes).map(seen) }));
     return { number: skipped + first + index, prompt: text, images, turns };
   });
 }

@@ -11,7 +11,7 @@ import type { Conversation, Reply, Used } from '../wire/conversation.ts';
 import { refuseOptions } from '../wire/provider-options.ts';
 import { ContextWindow } from './context-window.ts';
 import { changes, postponed, type Shortened, shorten } from './shorten.ts';
-import { shownMessages } from './shown-messages.ts';
+import { type ShownMessage, shownMessages } from './shown-messages.ts';
 import { summarise } from './summarise.ts';
 import { openToolbox, type ToolSources } from './toolbox.ts';
 
@@ -27,6 +27,7 @@ interface ModelTurn {
   readonly model: Model;
   readonly toolbox: ReadonlyMap<string, OfferedTool>;
   readonly limits: TurnLimits;
+  readonly messages: readonly ShownMessage[];
 }
 
 export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: ToolSources): PreparedCall {
@@ -45,12 +46,15 @@ export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: 
       if (refusal) return refusal;
       const last = request.context?.model ?? request.history.at(-1)?.turn.model;
       return attemptModel(context, { models, last }, call, async ({ model, source, signal, ask }) => {
-        const window = new ContextWindow(nameOf(model), infoOf(context.settings, model).contextWindow, request.context);
-        if (request.summarise) return summarise(request, shownMessages(request, limits.toolResultBytes), window, ask);
+        const { contextWindow, images = true } = infoOf(context.settings, model);
+        const window = new ContextWindow(nameOf(model), contextWindow, request.context);
+        const messages = shownMessages(request, limits.toolResultBytes, images);
+        if (request.summarise) return summarise(request, messages, window, ask);
         const toolbox = await openToolbox(request.tools, sources, signal);
         if ('kind' in toolbox) return toolbox;
         const onText = request.stream ? call.onText : undefined;
-        const outcome = await takeTurn({ request, model, toolbox, limits }, window, (said) => ask({ ...said, onText }));
+        const turn = { request, model, toolbox, limits, messages };
+        const outcome = await takeTurn(turn, window, (said) => ask({ ...said, onText }));
         if (outcome.kind !== 'result') return outcome;
         return { ...limitResult(outcome.value, source, context.resultBytes), usage: outcome.usage };
       });
@@ -60,10 +64,9 @@ export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: 
 
 /** Makes at most one request. A turn that needs a summary first, or overflows, is postponed, and the plan comes back. */
 async function takeTurn(turn: ModelTurn, window: ContextWindow, ask: ModelAttempt['ask']): Promise<CallOutcome> {
-  const { request, limits } = turn;
+  const { request, messages } = turn;
   const before = request.context;
   const frame = frameOf(turn);
-  const messages = shownMessages(request, limits.toolResultBytes);
   const fit = () => shorten(frame, messages, before ?? {}, before && window);
   const putOff = (why: string, context: Shortening): TurnResult =>
     postponed(window.model, why, changes(before ?? {}, { ...context, ...window.toKeep(), model: window.model }));
@@ -72,8 +75,9 @@ async function takeTurn(turn: ModelTurn, window: ContextWindow, ask: ModelAttemp
     return { kind: 'result', value: putOff('Older turns are summarised first.', fitted.context) };
 
   const reply = await ask(fitted.conversation);
-  if (before && isOverflow(reply, frame)) {
-    window.noteRefusal(fitted.size, reply.kind === 'reply' ? '' : reply.message);
+  if (before && isOverflow(reply, frame, window)) {
+    const sign = reply.kind === 'reply' ? reply.usage.input_tokens + reply.usage.output_tokens : reply.message;
+    window.noteRefusal(fitted.size, sign);
     const shorter = fit();
     if (shorter.size < fitted.size || shorter.context.summarise_to) {
       // What is dropped is worked out again with the turn, so that the history shows it once.
@@ -88,14 +92,14 @@ async function takeTurn(turn: ModelTurn, window: ContextWindow, ask: ModelAttemp
   return { kind: 'result', value, usage: reply.usage };
 }
 
-/** No provider limits an answer to fewer tokens than this, unless the context is full. */
+/** Few servers limit an answer to fewer tokens than this, unless the context is full. */
 const SHORT_ANSWER = 1024;
 
 /** llama.cpp and vLLM take a request that nearly fills the window, and cut the answer where it ends. */
-function isOverflow(reply: Reply | (Failure & Used), { maxTokens = SHORT_ANSWER }: Frame): boolean {
+function isOverflow(reply: Reply | (Failure & Used), { maxTokens = SHORT_ANSWER }: Frame, window: ContextWindow): boolean {
   if (reply.kind !== 'reply') return reply.kind === 'refused' && reply.code === 'context_overflow';
   const { input_tokens: read, output_tokens: written } = reply.usage;
-  return reply.cutBy !== null && written < Math.min(SHORT_ANSWER, maxTokens, read / 8);
+  return reply.cutBy !== null && written < Math.min(SHORT_ANSWER, maxTokens, read / 8) && window.mayEndAt(read + written);
 }
 
 function whatChanged(before: Shortening, { context, dropped }: Shortened, window: ContextWindow) {

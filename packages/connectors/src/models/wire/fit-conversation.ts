@@ -4,7 +4,7 @@ import { hash } from 'node:crypto';
 import type { Model } from '@belay/runtime';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { nameOf } from '../choose-model.ts';
-import type { Image } from '../media.ts';
+import { BLIND, type Image, leftOut } from '../media.ts';
 import { speaksChatCompletions } from './chat-completions.ts';
 import type { Conversation } from './conversation.ts';
 
@@ -48,14 +48,14 @@ function imageFitter(model: Model, conversation: Conversation, takesImages: bool
   const reasons = new Map<Image, string>();
   let [count, characters] = [0, 0];
   for (const image of imagesIn(conversation).toReversed()) {
-    if (isBlind) reasons.set(image, 'you cannot be shown images');
+    if (isBlind) reasons.set(image, BLIND);
     else if (isGemini && image.mediaType === 'image/gif') reasons.set(image, 'you cannot be shown this type');
     else if (++count > MOST_IMAGES || (characters += image.base64.length) > MOST_IMAGE_CHARACTERS)
       reasons.set(image, 'only the newest images are shown');
   }
   return (text: string, images: readonly Image[] = []) => {
     const notes = images.flatMap((image, index) =>
-      reasons.has(image) ? [`\n[Image ${index + 1} is left out: ${reasons.get(image)}.]`] : [],
+      reasons.has(image) ? [leftOut(index, reasons.get(image))] : [],
     );
     return { text: text + notes.join(''), images: images.filter((image) => !reasons.has(image)) };
   };

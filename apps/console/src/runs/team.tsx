@@ -1,5 +1,5 @@
 import { describeShortening, formatCost, isJsonObject, type Json } from '@belay/workflow-model';
-import { Bot, Scissors, Sparkles, Workflow, Wrench } from 'lucide-react';
+import { Bot, Info, Sparkles, Workflow, Wrench } from 'lucide-react';
 import { useMemo } from 'react';
 import { StateIcon } from '../diagram/node-state.tsx';
 import { LongList } from '../ui/long-list.tsx';
@@ -8,7 +8,7 @@ import type { LiveStep } from './run-history.ts';
 import { type TeamRow, teamRows } from './team-rows.ts';
 import { describeTarget, describeUsage } from './wording.ts';
 
-const ICONS = { agent: Bot, turn: Sparkles, tool: Wrench, workflow: Workflow, note: Scissors };
+const ICONS = { agent: Bot, turn: Sparkles, tool: Wrench, workflow: Workflow, note: Info };
 const LONGEST_LINE = 300;
 
 interface TeamProps {

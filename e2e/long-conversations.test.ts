@@ -44,7 +44,10 @@ test('a long task is shortened, and a crash repeats no summary', async () => {
   const run = await (await startEmbedded(project)).api.settled(id);
 
   expect(run).toMatchObject({ output: { said: 'Done' }, usage: { output_tokens: 5 * replies } });
-  expect(run.steps.map(({ path }) => path).filter((path) => /(drop|summary)$/.test(path))).toEqual(['ask/drop', 'ask/summary']);
+  expect(run.steps.map(({ path }) => path).filter((path) => /(drop|summary)$/.test(path))).toEqual([
+    'ask/drop',
+    'ask/summary',
+  ]);
   expect(droppedBeforeSummary).toBe(true);
   expect(new Set(summaries).size).toBe(summaries.length);
   expect(labels.map((label) => ledger.calls(label).length)).toEqual(labels.map(() => 1));

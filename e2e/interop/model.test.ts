@@ -117,7 +117,10 @@ test('an agent goes on when a result overflows the window', async () => {
 });
 
 const onThread = async (thread, message) => {
-  const workflow = { ...flow({}, ask('$input.message', { thread: '$input.thread' })), inputs: { message: { type: 'string' }, thread: { type: 'string' } } };
+  const workflow = {
+    ...flow({}, ask('$input.message', { thread: '$input.thread' })),
+    inputs: { message: { type: 'string' }, thread: { type: 'string' } },
+  };
   return api.run(workflow, { thread, message });
 };
 

@@ -166,3 +166,30 @@ test('a run that was cancelled before it started has no case', async () => {
     'ended before its first step',
   );
 });
+
+test.each([
+  ['completed', result({ text: 'Done', tool_calls: [], failure: null })],
+  ['failed', { kind: 'refused', code: 'model_error', message: 'No.' }],
+])('a shortened conversation that %s is written without its postponed turns and summaries', async (status, last) => {
+  const ask = { id: 'a', type: 'agent', agent_id: 'it', prompt: 'Go' };
+  // The call's arguments hold the time, so the case needs a timeline.
+  const steps = [{ ...ask, next: 'b', on_error: 'b' }, pay('b', { arguments: { at: '$now' } })];
+  const { plan } = compileWorkflow(JSON.stringify({ name: 'Ask', agents: { it: { instructions: 'Work.' } }, steps }));
+  const later = (summarise_to) => result({ postponed: 'Later.', context: { summarise_to } });
+  const summary =
+    last.kind === 'result'
+      ? [
+          ['a/summary', later(null)],
+          ['a/turn#2', last],
+        ]
+      : [['a/summary', last]];
+  const calls = [['a/turn', later({ message: 0, turn: 1 })], ...summary, ['b', result(1)]];
+  const signals = calls.flatMap(([path, outcome]) => [prepared(path, path), ended(path, path, outcome)]);
+  const recorded = new RecordedRun(plan!, {});
+  for (const [second, signal] of [STARTED, ...signals].entries()) recorded.replay({ ...signal, at: second * 1000 });
+
+  const { problems, written } = await writeCase(recorded, status, { settings: NO_SETTINGS });
+
+  expect(problems).toEqual([]);
+  expect(written).toMatchObject({ timeline: [{ path: 'a/turn' }, { path: 'b' }], expect: { status: 'completed' } });
+});

@@ -25,6 +25,13 @@ test.each([
 ])('the end of %s at %s says whether it shortened a conversation', (step, path, output, line) => {
   const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   onTestFinished(() => write.mockRestore());
-  new Progress().show({ type: 'step_ended', status: 'completed', step, path, output, timestamp: new Date(1).toISOString() });
+  new Progress().show({
+    type: 'step_ended',
+    status: 'completed',
+    step,
+    path,
+    output,
+    timestamp: new Date(1).toISOString(),
+  });
   expect(write.mock.calls.join('')).toContain(line);
 });

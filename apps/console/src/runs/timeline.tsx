@@ -1,5 +1,5 @@
-import { describeShortening } from '@belay/workflow-model';
 import type { Run } from '@belay/client';
+import { describeShortening } from '@belay/workflow-model';
 import { StateIcon } from '../diagram/node-state.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { LongList } from '../ui/long-list.tsx';
@@ -47,7 +47,10 @@ export function Timeline({ run, steps, selected, onSelect }: TimelineProps) {
               <span className="truncate">
                 {!step.isPart && <span className="mr-2 font-medium">{step.id}</span>}
                 <span className="text-muted-foreground">
-                  {describeShortening(step.id, step.path, step.output) ?? describeTarget(step) ?? step.agent ?? (step.isPart && step.path)}
+                  {describeShortening(step.id, step.path, step.output) ??
+                    describeTarget(step) ??
+                    step.agent ??
+                    (step.isPart && step.path)}
                 </span>
               </span>
               {step.reused && <Badge>Reused</Badge>}

@@ -1,5 +1,3 @@
-import { RecordedRun, writeCase } from '../../../../cases/src/index.ts';
-import { NO_SETTINGS } from '../../../../cases/test/no-settings.ts';
 import { collectForReuse, ReplayedRun } from '@belay/engine';
 import { startModelMock } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
@@ -26,7 +24,7 @@ async function work({
   info = {},
   model = 'local/small',
   asSubAgent = false,
-  earlier = undefined,
+  earlier = [],
   /** Gives a reply in place of the usual one. */
   instead = () => undefined,
   seen = { turns: 0, overflows: 0, summaries: 0, bytes: 0, charged: 0 },
@@ -46,7 +44,11 @@ async function work({
     const asked = body.messages.flatMap(({ tool_calls = [] }) => tool_calls.map(({ id }) => id));
     const answered = body.messages.flatMap(({ tool_call_id }) => tool_call_id ?? []);
     if (asked.join() !== answered.join()) return refuse('A call has no result.');
-    if (JSON.stringify(body).replaceAll(/"url":"data:[^"]*/g, '').includes(DOT.slice(0, 20)))
+    if (
+      JSON.stringify(body)
+        .replaceAll(/"url":"data:[^"]*/g, '')
+        .includes(DOT.slice(0, 20))
+    )
       return refuse('An image came as text.');
     if (tools.length === 0)
       return asked.length > 0 ? refuse('Calls need tools.') : { text: `Summary ${++seen.summaries}`, usage };
@@ -55,9 +57,17 @@ async function work({
     if (++seen.turns > calls) return { text: answers[seen.turns - calls - 1], usage };
     return { toolCalls: [{ name: 'read', id: `call_${seen.turns}` }], usage };
   });
-  const models = modelsAt(mock, { info: new Map([['local/small', { ...(known && { contextWindow: window }), ...info }]]) });
+  const models = modelsAt(mock, {
+    info: new Map([['local/small', { ...(known && { contextWindow: window }), ...info }]]),
+  });
   const { attempt } = openModels(mock, { connectors: { models } });
-  const meter = { admit: async () => {}, start: () => async ({ spent }) => void (seen.charged += spent.cost) };
+  const meter = {
+    admit: async () => {},
+    start:
+      () =>
+      async ({ spent }) =>
+        void (seen.charged += spent.cost),
+  };
   const world = runSteps(
     ` [{id: a, type: agent, agent_id: ${asSubAgent ? 'lead' : 'it'}, prompt: $input.prompt, stream: false, output: {key: said${more}}}]
 agents:
@@ -69,7 +79,9 @@ tools: {read: {service: Files, method: read}}`,
   );
   for (let [path] = world.inFlight; path; [path] = world.inFlight) {
     const { arguments: request, resume } = world.sent.at(-1);
-    const outcome = path.endsWith('/call') ? { kind: 'result', value: result } : await attempt(request, { resume, meter });
+    const outcome = path.endsWith('/call')
+      ? { kind: 'result', value: result }
+      : await attempt(request, { resume, meter });
     if (!path.endsWith('/call')) seen.bytes += JSON.stringify(outcome).length;
     world.endCall(path, outcome);
     world.pass(250);
@@ -101,13 +113,17 @@ test.each([
   [2000, 10_000, true],
   [4000, 10_000, false],
   [8000, 4000, true],
-])('40 turns finish in %i tokens with results of %i bytes (known: %s)', async (window, bytes, known) => {
-  const { world, overflows } = await work({ calls: 40, window, known, result: 'word '.repeat(bytes / 5) });
-  expect(world.output ?? world.error).toEqual({ said: 'Done' });
-  expect(overflows).toBeLessThan(known ? 1 : 3);
-  expect(shortenings(world)[0]).toBe('drop');
-  expect(shortenings(world).includes('summary')).toBe(window < 8000);
-}, 60_000);
+])(
+  '40 turns finish in %i tokens with results of %i bytes (known: %s)',
+  async (window, bytes, known) => {
+    const { world, overflows } = await work({ calls: 40, window, known, result: 'word '.repeat(bytes / 5) });
+    expect(world.output ?? world.error).toEqual({ said: 'Done' });
+    expect(overflows).toBeLessThan(known ? 1 : 3);
+    expect(shortenings(world)[0]).toBe('drop');
+    expect(shortenings(world).includes('summary')).toBe(window < 8000);
+  },
+  60_000,
+);
 
 test('a sub-agent is shortened, and its summaries are priced and charged', async () => {
   const price = { input: 0, cachedInput: 0, cacheWrite: 0, output: 1e6 };
@@ -121,34 +137,56 @@ test.each([
   ['a turn', true, (_, { turns }) => turns >= 30],
   ['a turn', false, (_, { turns }) => turns >= 30],
   ['a summary', false, ({ tools }) => tools.length === 0],
-])('a model with a smaller window takes over at %s (known: %s)', async (_, known, isDown) => {
-  const instead = (request, seen) => {
-    if (request.model !== 'large') return undefined;
-    if (isDown(request, seen)) return refuse('Down.', 500);
-    return request.input > 3000 ? refuse('prompt is too long: 9000 tokens > 3000 maximum') : undefined;
-  };
-  const { world, summaries } = await work({ calls: 50, window: 2000, known, model: '[local/large, local/small]', instead });
-  expect(world.output ?? world.error).toEqual({ said: 'Done' });
-  expect(summaries).toBeGreaterThan(0);
-  expect(mock.requests.filter(({ model }) => model === 'large').length).toBeLessThan(50);
-  expect(mock.requests.at(-1).model).toBe('small');
-}, 60_000);
+])(
+  'a model with a smaller window takes over at %s (known: %s)',
+  async (_, known, isDown) => {
+    const instead = (request, seen) => {
+      if (request.model !== 'large') return undefined;
+      if (isDown(request, seen)) return refuse('Down.', 500);
+      return request.input > 3000 ? refuse('prompt is too long: 9000 tokens > 3000 maximum') : undefined;
+    };
+    const { world, summaries } = await work({
+      calls: 50,
+      window: 2000,
+      known,
+      model: '[local/large, local/small]',
+      instead,
+    });
+    expect(world.output ?? world.error).toEqual({ said: 'Done' });
+    expect(summaries).toBeGreaterThan(0);
+    expect(mock.requests.filter(({ model }) => model === 'large').length).toBeLessThan(50);
+    expect(mock.requests.at(-1).model).toBe('small');
+  },
+  60_000,
+);
 
-test.each([true, false])('images neither go as text nor stop the shortening (images: %s)', async (images) => {
-  const image = { type: 'image', mimeType: 'image/png', data: DOT };
-  const prompt = `The task data:image/png;base64,${DOT}`;
-  const result = [image, 'word '.repeat(200)];
-  const { world, summaries, overflows } = await work({ calls: 30, window: 1500, known: true, info: { images }, prompt, result });
-  expect(world.output ?? world.error).toEqual({ said: 'Done' });
-  expect(summaries).toBeGreaterThan(0);
-  expect(overflows > 0).toBe(images);
-}, 60_000);
+test.each([true, false])(
+  'images neither go as text nor stop the shortening (images: %s)',
+  async (images) => {
+    const image = { type: 'image', mimeType: 'image/png', data: DOT };
+    const prompt = `The task data:image/png;base64,${DOT}`;
+    const result = [image, 'word '.repeat(200)];
+    const { world, summaries, overflows } = await work({
+      calls: 30,
+      window: 1500,
+      known: true,
+      info: { images },
+      prompt,
+      result,
+    });
+    expect(world.output ?? world.error).toEqual({ said: 'Done' });
+    expect(summaries).toBeGreaterThan(0);
+    expect(overflows > 0).toBe(images);
+  },
+  60_000,
+);
 
 test.each([
   [true, 0],
   [false, 1],
 ])('a server that limits every answer is not taken for a full window (known: %s)', async (known, postponed) => {
-  const instead = ({ input }, { turns }) => turns === 4 && { text: 'Cut', finishReason: 'length', usage: { input, output: 40 } };
+  const instead = ({ input }, { turns }) =>
+    turns === 4 && { text: 'Cut', finishReason: 'length', usage: { input, output: 40 } };
   const { world } = await work({ calls: 9, known, instead });
   expect([world.error.code, mock.requests.length]).toEqual(['answer_too_long', 5 + postponed]);
 });
@@ -166,13 +204,9 @@ test('a retry reuses the turns and summaries of a shortened run', async () => {
   expect(retry.world.sent[0].path).toBe('a/summary#2');
 }, 60_000);
 
-test.each([{}, { asSubAgent: true }, { instead: failsAtSummary }])('a shortened run is written as a test case: %o', async (more) => {
-  const { world } = await work({ calls: 40, window: 1500, ...more });
-  const recorded = new RecordedRun(world.plan, { prompt: 'The task' });
-  for (const event of world.events) recorded.replay(event);
-  const { written, problems } = await writeCase(recorded, 'Long', { settings: NO_SETTINGS });
-  expect(shortenings(world)).toContain('summary');
-  expect([problems, written.timeline]).toEqual([[], undefined]);
+test('nothing is summarised while dropping is enough', async () => {
+  const { world } = await work({ calls: 32, window: 4000, known: true });
+  expect([world.output, new Set(shortenings(world))]).toEqual([{ said: 'Done' }, new Set(['drop'])]);
 }, 60_000);
 
 test.each([

@@ -37,7 +37,10 @@ export function shownMessages(request: TurnRequest, mostBytes: number, takesImag
   const first = Math.min(past.length, Math.max(0, (context?.summarised?.message ?? 0) - skipped));
   return [...past.slice(first), request].map(({ prompt, history }, index) => {
     const { text, images } = seen(takeMediaFromText(prompt));
-    const turns = history.map(({ turn, outcomes }) => ({ turn, results: resultsOf(turn, outcomes, mostBytes).map(seen) }));
+    const turns = history.map(({ turn, outcomes }) => ({
+      turn,
+      results: resultsOf(turn, outcomes, mostBytes).map(seen),
+    }));
     return { number: skipped + first + index, prompt: text, images, turns };
   });
 }

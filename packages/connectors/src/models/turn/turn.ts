@@ -96,10 +96,16 @@ async function takeTurn(turn: ModelTurn, window: ContextWindow, ask: ModelAttemp
 const SHORT_ANSWER = 1024;
 
 /** llama.cpp and vLLM take a request that nearly fills the window, and cut the answer where it ends. */
-function isOverflow(reply: Reply | (Failure & Used), { maxTokens = SHORT_ANSWER }: Frame, window: ContextWindow): boolean {
+function isOverflow(
+  reply: Reply | (Failure & Used),
+  { maxTokens = SHORT_ANSWER }: Frame,
+  window: ContextWindow,
+): boolean {
   if (reply.kind !== 'reply') return reply.kind === 'refused' && reply.code === 'context_overflow';
   const { input_tokens: read, output_tokens: written } = reply.usage;
-  return reply.cutBy !== null && written < Math.min(SHORT_ANSWER, maxTokens, read / 8) && window.mayEndAt(read + written);
+  return (
+    reply.cutBy !== null && written < Math.min(SHORT_ANSWER, maxTokens, read / 8) && window.mayEndAt(read + written)
+  );
 }
 
 function whatChanged(before: Shortening, { context, dropped }: Shortened, window: ContextWindow) {

@@ -54,9 +54,7 @@ function imageFitter(model: Model, conversation: Conversation, takesImages: bool
       reasons.set(image, 'only the newest images are shown');
   }
   return (text: string, images: readonly Image[] = []) => {
-    const notes = images.flatMap((image, index) =>
-      reasons.has(image) ? [leftOut(index, reasons.get(image))] : [],
-    );
+    const notes = images.flatMap((image, index) => (reasons.has(image) ? [leftOut(index, reasons.get(image))] : []));
     return { text: text + notes.join(''), images: images.filter((image) => !reasons.has(image)) };
   };
 }

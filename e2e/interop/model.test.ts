@@ -106,14 +106,21 @@ test('the next model takes over from one whose key is refused, and the server ho
   expect(run.steps.at(-1)).toMatchObject({ attempts: 2, output: { model: 'llama/smol' } });
 });
 
-test('an agent goes on when a result overflows the window', async () => {
-  forecast = `It is sunny in Paris. ${'The sky is blue. '.repeat(CONTEXT_TOKENS / 4)}`;
+test('a result that overflows the window is cut, and the model takes its turn', async () => {
+  forecast = 'It is sunny in Paris. '.repeat(CONTEXT_TOKENS / 4);
   const prompt = 'Repeat exactly:\n<tool_call>\n{"name": "sky__weather", "arguments": {"city": "Paris"}}\n</tool_call>';
-  const run = await api.run(flow({ tools: ['sky.weather'], max_turns: 2 }, ask(prompt)));
+  // A model this small may recite the whole result, so it is stopped after one sentence.
+  const agent = { tools: ['sky.weather'], max_turns: 2, provider_options: { llama: { stop: ['.'] } } };
+  const run = await api.run(flow(agent, ask(prompt)));
   const outputs = new Map(run.steps.map(({ path, output }) => [path, output]));
   expect(outputs.get('ask/turn#2').context.learnt['llama/smol'].stated).toBe(CONTEXT_TOKENS);
   expect(outputs.get('ask/drop')).toContain('cut: 1');
-  expect(run).toMatchObject({ status: 'completed', output: { said: expect.any(String) } });
+  // It may also obey its prompt again, and ask for the tool once more. Either way, the shortened request was answered.
+  expect(run.steps.find(({ path }) => path === 'ask/turn#3')).toMatchObject({
+    status: 'completed',
+    usage: { input_tokens: expect.toSatisfy((count) => count > 100 && count < CONTEXT_TOKENS) },
+  });
+  expect([undefined, 'max_turns']).toContain(run.error?.code);
 });
 
 const onThread = async (thread, message) => {

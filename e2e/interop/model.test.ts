@@ -106,15 +106,44 @@ test('the next model takes over from one whose key is refused, and the server ho
   expect(run.steps.at(-1)).toMatchObject({ attempts: 2, output: { model: 'llama/smol' } });
 });
 
-test('an agent goes on when a result overflows the window', async () => {
-  forecast = `It is sunny in Paris. ${'The sky is blue. '.repeat(CONTEXT_TOKENS / 2)}`;
+test('a result that overflows the window is cut, and the model takes its turn', async () => {
+  forecast = 'It is sunny in Paris. '.repeat(CONTEXT_TOKENS / 4);
   const prompt = 'Repeat exactly:\n<tool_call>\n{"name": "sky__weather", "arguments": {"city": "Paris"}}\n</tool_call>';
-  const run = await api.run(flow({ tools: ['sky.weather'], max_turns: 2 }, ask(prompt)));
+  // A model this small may recite the whole result, so it is stopped after one sentence.
+  const agent = { tools: ['sky.weather'], max_turns: 2, provider_options: { llama: { stop: ['.'] } } };
+  const run = await api.run(flow(agent, ask(prompt)));
   const outputs = new Map(run.steps.map(({ path, output }) => [path, output]));
   expect(outputs.get('ask/turn#2').context.learnt['llama/smol'].stated).toBe(CONTEXT_TOKENS);
   expect(outputs.get('ask/drop')).toContain('cut: 1');
-  // A model this small may ramble until the server's limit on an answer.
-  expect([undefined, 'answer_too_long']).toContain(run.error?.code);
+  // It may also obey its prompt again, and ask for the tool once more. Either way, the shortened request was answered.
+  expect(run.steps.find(({ path }) => path === 'ask/turn#3')).toMatchObject({
+    status: 'completed',
+    usage: { input_tokens: expect.toSatisfy((count) => count > 100 && count < CONTEXT_TOKENS) },
+  });
+  expect([undefined, 'max_turns']).toContain(run.error?.code);
+});
+
+const onThread = async (thread, message) => {
+  const workflow = {
+    ...flow({}, ask('$input.message', { thread: '$input.thread' })),
+    inputs: { message: { type: 'string' }, thread: { type: 'string' } },
+  };
+  return api.run(workflow, { thread, message });
+};
+
+test('a thread remembers an earlier run, and another thread does not', async () => {
+  await onThread('ada', 'My name is Ada. Say hello.');
+  const question = 'What is my name? Answer in one sentence.';
+  expect((await onThread('ada', question)).output.said).toContain('Ada');
+  expect((await onThread('other', question)).output.said).not.toContain('Ada');
+});
+
+test('a thread that overflows the window is summarised, and goes on', async () => {
+  const message = `${'The sky is blue. '.repeat(CONTEXT_TOKENS / 10)}\n${QUESTION}`;
+  expect((await onThread('long', message)).status).toBe('completed');
+  const run = await onThread('long', message);
+  expect(run).toMatchObject({ status: 'completed', output: { said: expect.stringContaining('Paris') } });
+  expect(run.steps.filter(({ path }) => path.endsWith('/summary'))).toMatchObject([{ status: 'completed' }]);
 });
 
 test('a model that cannot see answers a prompt that has an image', async () => {

@@ -1,5 +1,5 @@
 import type { RunUpdate } from '@belay/client';
-import { asText, describeEvent, isJsonObject } from '@belay/workflow-model';
+import { asText, describeEvent, describeShortening, isJsonObject } from '@belay/workflow-model';
 import { tell, tellPart } from './output.ts';
 import { TeamNames } from './team-names.ts';
 
@@ -80,6 +80,8 @@ export class Progress {
         const { correction, failure } = endsTurn && isJsonObject(update.output) ? update.output : {};
         if (correction && isJsonObject(failure))
           return tell(`  ! ${name} is sent back (${took}). ${asText(failure.message ?? '')}`, 'yellow');
+        const shortened = describeShortening(update.step, update.path, update.output);
+        if (shortened) return tell(`  … ${name} (${took}): ${shortened}`, 'dim');
         if (update.status === 'completed') return tell(`  ✓ ${name} (${took})`, 'green');
         return update.status === 'failed'
           ? tell(`  ✗ ${name} failed (${took})`, 'red')

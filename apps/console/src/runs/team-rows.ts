@@ -1,4 +1,4 @@
-import { asText, isJsonObject, type Json } from '@belay/workflow-model';
+import { asText, describeShortening, isJsonObject, type Json } from '@belay/workflow-model';
 import type { LiveStep } from './run-history.ts';
 import { describeTarget } from './wording.ts';
 
@@ -55,7 +55,9 @@ export function titleOf({ step, kind, agent }: TeamRow): string {
   return kind === 'note' ? title : `${title} ${visit}`;
 }
 
-export function detailOf({ step: { id, input, output, isPart, warning, ended_at }, kind }: TeamRow): string {
+export function detailOf({ step: { id, path, input, output, isPart, warning, ended_at }, kind }: TeamRow): string {
+  const shortened = describeShortening(id, path, output);
+  if (shortened) return shortened;
   if (kind === 'agent') return isPart ? `Asked: ${textAt(input, 'message')}` : `Step ${id}`;
   if (kind === 'note') {
     if (ended_at === null && warning) return warning;

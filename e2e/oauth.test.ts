@@ -335,6 +335,8 @@ describe('ahead of time', () => {
     await project.write('cli.yaml', calling('cli'));
     const waiting = await project.run(['run', 'cli.yaml']);
     expect(waiting.stderr).toContain(`Open ${api.url}/oauth/connect/`);
+    expect(waiting.stderr).toContain('Or decline, which fails the step: belay items reject ');
+    expect(waiting.stderr).not.toContain('belay up');
     expect((await project.run(['servers'])).stdout).toMatch(/cli +needs_consent/);
     const logIn = async (options?) => {
       const command = project.spawn(['login', 'cli']);

@@ -1,5 +1,6 @@
 import { ApiError, type Client, type RunUpdate } from '@belay/client';
 import { BelayError, CHAT_STEPS } from '@belay/workflow-model';
+import type { RunSource } from '../connection/connection.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { tell } from '../terminal/output.ts';
@@ -17,8 +18,9 @@ const NO_TERMINAL = 'It needs an approval, and this chat has no terminal to ask 
 const ABOUT_THE_MESSAGE = new Set(['too_large', 'contains_secret', 'bad_encoding']);
 
 /** Runs the user's side of a chat until it ends, and gives the exit code. */
-export async function holdChat(client: Client, id: string, stopping: Promise<unknown>): Promise<ExitCode> {
-  const chat = new Chat(client, id);
+export async function holdChat(source: RunSource, id: string, stopping: Promise<unknown>): Promise<ExitCode> {
+  const { client } = source;
+  const chat = new Chat(source, id);
   tell(`Chat ${id} started.${canAsk() ? ' End it with /exit or Ctrl-D.' : ''}`, 'dim');
   const stopped = new AbortController();
   const talk = chat.follow(stopped.signal);
@@ -35,19 +37,21 @@ export async function holdChat(client: Client, id: string, stopping: Promise<unk
   }
   const run = await client.runs.get(id, { wait: 30 });
   if (run.status === 'completed') return chat.hasFailures ? EXIT.failed : EXIT.ok;
-  await summarise(client, run);
+  await summarise(source, run);
   return run.status === 'waiting' ? EXIT.waiting : EXIT.failed;
 }
 
 class Chat {
+  readonly #source: RunSource;
   readonly #client: Client;
   readonly #id: string;
   readonly #messages = new Messages();
   readonly #transcript = new Transcript();
   #lostAMessage = false;
 
-  constructor(client: Client, id: string) {
-    this.#client = client;
+  constructor(source: RunSource, id: string) {
+    this.#source = source;
+    this.#client = source.client;
     this.#id = id;
   }
 
@@ -86,7 +90,7 @@ class Chat {
     const { workItems } = this.#client;
     const item = await workItems.get(id);
     await this.#messages.setAsideTypedAhead();
-    await new WorkItemPrompter(this.#client, this.#id, new Progress()).put(item, signal);
+    await new WorkItemPrompter(this.#source, this.#id, new Progress()).put(item, signal);
     if ((await workItems.get(id)).status === 'open')
       tell(`Waiting for an answer to the work item ${id}, as with belay items. Ctrl-C ends the chat.`, 'cyan');
   }

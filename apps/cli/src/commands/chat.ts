@@ -49,5 +49,5 @@ async function chat(guide: string, options: Options, command: Command): Promise<
   if (!run) return;
   printDiagnostics({ errors: [], warnings: run.warnings ?? [] }, file?.source, guide);
   connection.keepMoving(run);
-  process.exitCode = await holdChat(client, run.id, stopping);
+  process.exitCode = await holdChat(connection, run.id, stopping);
 }

@@ -154,5 +154,5 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
     return;
   }
   tell('No server is running, so the run goes on here.');
-  await watchRun(client, familyId, { since, signal: stopSignal() });
+  await watchRun(connection, familyId, { since, signal: stopSignal() });
 }

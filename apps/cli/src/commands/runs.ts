@@ -115,7 +115,7 @@ async function watch(id: string, { json }: JsonOption, command: Command): Promis
   await using connection = await connect(command, { makesCalls: true });
   const run = await connection.client.runs.get(id);
   connection.keepMoving(run);
-  process.exitCode = await watchRun(connection.client, run.id, { json, signal });
+  process.exitCode = await watchRun(connection, run.id, { json, signal });
 }
 
 async function cancel(

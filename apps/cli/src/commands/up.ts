@@ -57,7 +57,7 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
       const client = createClient({ url, apiKey: adminKey });
       printDiagnostics(file, file.source);
       const started = file.plan && (await launchRun({ client, isOperator: true }, file));
-      if (started) await watchRun(client, started.id, { signal: stopSignal() });
+      if (started) await watchRun({ client, isEmbedded: false }, started.id, { signal: stopSignal() });
     }
     if (!stopSignal().aborted) {
       print(`Belay is ready at ${url}`);

@@ -11,3 +11,6 @@ export interface Connection {
   keepMoving(run: Pick<RunSummary, 'id'> & Partial<Pick<RunSummary, 'root_id'>>): void;
   [Symbol.asyncDispose](): Promise<void>;
 }
+
+/** What a command needs to follow a run and say what to do next. */
+export type RunSource = Pick<Connection, 'client' | 'isEmbedded'>;

@@ -17,10 +17,15 @@ export function headline(item: WorkItem, runId: string): string {
 }
 
 /** The answer to a work item, or undefined if the person leaves it for later. Rejects when the signal fires. */
-export async function askAbout(item: WorkItem, runId: string, signal: AbortSignal): Promise<Json | undefined> {
+export async function askAbout(
+  item: WorkItem,
+  runId: string,
+  isEmbedded: boolean,
+  signal: AbortSignal,
+): Promise<Json | undefined> {
   tell(`\n${headline(item, runId)}`, 'bold');
   if (item.kind === 'authorization') {
-    tell(howToConsent(item).join('\n'));
+    tell(howToConsent(item, isEmbedded).join('\n'));
     return undefined;
   }
   if (item.data !== null) tell(JSON.stringify(item.data, null, 2));

@@ -46,8 +46,8 @@ export function count(amount: number, what: string): string {
   return `${amount} ${what}${amount === 1 ? '' : 's'}`;
 }
 
-/** What to do about an `authorization` item. Empty for any other. */
-export function howToConsent({ kind, data }: WorkItem): string[] {
+/** What to do about an `authorization` item. Empty for any other. An embedded stack ends with its command, and serves no link. */
+export function howToConsent({ kind, data }: WorkItem, isEmbedded: boolean): string[] {
   if (kind !== 'authorization' || !isJsonObject(data) || typeof data.url !== 'string') return [];
-  return [`Open ${data.url}`, 'If no server is running, start one first with: belay up'];
+  return [...(isEmbedded ? ['The link needs a running server. Start one with: belay up'] : []), `Open ${data.url}`];
 }

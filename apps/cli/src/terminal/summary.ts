@@ -1,12 +1,13 @@
-import type { Client, Run, WorkItem } from '@belay/client';
+import type { Run, WorkItem } from '@belay/client';
 import { describeBudget, describeEvent, formatCost } from '@belay/workflow-model';
+import type { RunSource } from '../connection/connection.ts';
 import { headline } from './ask.ts';
 import { howToConsent, printJson, tell } from './output.ts';
 
 const LONGEST_DATA = 2000;
 
 /** Prints a run's status, and the command to run next. */
-export async function summarise(client: Client, run: Run): Promise<void> {
+export async function summarise({ client, isEmbedded }: RunSource, run: Run): Promise<void> {
   for (const line of describeSpending(run)) tell(line, 'dim');
   if (run.status === 'completed') {
     tell(`Run ${run.id} completed.`, 'bold');
@@ -28,8 +29,11 @@ export async function summarise(client: Client, run: Run): Promise<void> {
   if (items.length + events.length === 0) tell('  A child run waits for it. Find that with: belay runs list');
   for (const item of items) {
     tell(`  ${headline(item, run.id)}`);
-    for (const line of [...dataOf(item), ...answersTo(item).map((words) => `belay items ${words}`)])
-      tell(`    ${line}`);
+    const lines =
+      item.kind === 'authorization'
+        ? [...howToConsent(item, isEmbedded), `Or decline, which fails the step: belay items reject ${item.id}`]
+        : [...dataOf(item), ...answersTo(item).map((words) => `belay items ${words}`)];
+    for (const line of lines) tell(`    ${line}`);
   }
 }
 
@@ -37,9 +41,7 @@ export async function summarise(client: Client, run: Run): Promise<void> {
  * A work item's data is printed in full or not at all, since nobody should approve arguments that they saw only part
  * of.
  */
-function dataOf(item: WorkItem): string[] {
-  const { id, kind, data } = item;
-  if (kind === 'authorization') return howToConsent(item);
+function dataOf({ id, data }: WorkItem): string[] {
   if (data === null) return [];
   const text = JSON.stringify(data);
   return [text.length > LONGEST_DATA ? `Its data is long. Read it with: belay items show ${id}` : text];
@@ -47,7 +49,6 @@ function dataOf(item: WorkItem): string[] {
 
 function answersTo({ id, kind }: WorkItem): string[] {
   if (kind === 'approval') return [`approve ${id}`, `reject ${id}`];
-  if (kind === 'authorization') return [`reject ${id}`];
   if (kind === 'input') return [`complete ${id} --output JSON`];
   const resolutions = ['"retry"', '"fail"', '"result", "result": JSON'];
   return resolutions.map((resolution) => `complete ${id} --output '{"resolution": ${resolution}}'`);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, LaunchedRun, Run } from '@belay/client';
 import { BelayError } from '@belay/workflow-model';
-import type { Connection } from '../connection/connection.ts';
+import type { Connection, RunSource } from '../connection/connection.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { canAsk } from './ask.ts';
@@ -27,8 +27,9 @@ export interface WatchOptions {
  * Follows a run until it ends or needs an answer that cannot be given at this terminal. Then prints its status and
  * gives the exit code.
  */
-export async function watchRun(client: Client, id: string, options: WatchOptions): Promise<ExitCode> {
-  const run = await follow(client, id, options)
+export async function watchRun(source: RunSource, id: string, options: WatchOptions): Promise<ExitCode> {
+  const { client } = source;
+  const run = await follow(source, id, options)
     .catch((error) => {
       if (!options.signal.aborted) throw error;
     })
@@ -39,14 +40,15 @@ export async function watchRun(client: Client, id: string, options: WatchOptions
       throw new BelayError(error.code, message, { cause: error });
     });
   if (options.json) printJson(run);
-  else await summarise(client, run);
+  else await summarise(source, run);
   const waits = run.status === 'waiting' || (run.queued_for !== undefined && !options.signal.aborted);
   return run.status === 'completed' ? EXIT.ok : waits ? EXIT.waiting : EXIT.failed;
 }
 
-function follow(client: Client, id: string, { json, since, signal: given }: WatchOptions): Promise<void> {
+function follow(source: RunSource, id: string, { json, since, signal: given }: WatchOptions): Promise<void> {
+  const { client } = source;
   const progress = new Progress(since);
-  const prompter = new WorkItemPrompter(client, id, progress);
+  const prompter = new WorkItemPrompter(source, id, progress);
   const watch = async (signal: AbortSignal) => {
     for await (const update of client.runs.follow(id, { signal, onConnection: tellConnection })) {
       if (!json) progress.show(update);
@@ -108,7 +110,7 @@ export function watchLaunchedRun(
     tell('\nCancelling the run. Ctrl-C again leaves at once.', 'yellow');
     if (!(await cancelRun(connection.client, started.id))) left.abort();
   });
-  return watchRun(connection.client, started.id, { json, signal: left.signal });
+  return watchRun(connection, started.id, { json, signal: left.signal });
 }
 
 /** Cancels the run. If that fails, it prints how to try again and gives false. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type Client, type RunUpdate, type WorkItem } from '@belay/client';
 import { BelayError } from '@belay/workflow-model';
+import type { RunSource } from '../connection/connection.ts';
 import { askAbout, canAsk } from './ask.ts';
 import { firstOf } from './first-of.ts';
 import { tell } from './output.ts';
@@ -15,13 +16,15 @@ const SETTLE_MS = 50;
 /** Asks the person at the terminal about a run's open work items, one at a time. */
 export class WorkItemPrompter {
   readonly #client: Client;
+  readonly #isEmbedded: boolean;
   readonly #runId: string;
   readonly #progress: Progress;
   readonly #postponed = new Set<string>();
   #nudge = new AbortController();
 
-  constructor(client: Client, runId: string, progress: Progress) {
+  constructor({ client, isEmbedded }: RunSource, runId: string, progress: Progress) {
     this.#client = client;
+    this.#isEmbedded = isEmbedded;
     this.#runId = runId;
     this.#progress = progress;
   }
@@ -65,7 +68,7 @@ export class WorkItemPrompter {
   async #ask(listed: WorkItem, signal: AbortSignal): Promise<void> {
     for (let item = listed; ; ) {
       signal.throwIfAborted();
-      const output = await askAbout(item, this.#runId, signal);
+      const output = await askAbout(item, this.#runId, this.#isEmbedded, signal);
       if (output === undefined) break;
       try {
         const after = await this.#client.workItems.answer(item, output);

@@ -56,7 +56,7 @@ export async function findGuideTools(
     if (server !== undefined && other === undefined && unconnected.has(server)) {
       const tool = toolsMeant([named.name], server).at(-1) ?? named.name;
       const description = `Its description cannot be read until someone has given consent for "${server}". Calling it asks for that.`;
-      tools.push({ ...named, server, tool, description, inputSchema: { type: 'object' } });
+      tools.push({ ...named, server, tool, description, inputSchema: { type: 'object' }, isUnlisted: true });
     } else missing.push({ name: named.name, problem: found.problem });
   }
   return { tools, missing };

@@ -73,7 +73,14 @@ export type AgentTool =
   /** A registered workflow, as `run_<workflow>`. Its route is `workflow:<workflow>`. */
   | { readonly kind: 'workflow'; readonly workflow: string }
   /** The plan itself decides what a call does, by its `route`. */
-  | { readonly kind: 'routed'; readonly name: string; readonly description: string; readonly schema: JsonObject }
+  | {
+      readonly kind: 'routed';
+      readonly name: string;
+      readonly description: string;
+      readonly schema: JsonObject;
+      /** Its server lacked a consent when the plan was made, so each turn asks for its description and schema. */
+      readonly unlisted?: { readonly server: string; readonly tool: string; readonly notes: readonly string[] };
+    }
   /** `transfer_to_<agent>`. It calls nothing. */
   | { readonly kind: 'transfer'; readonly agent: string; readonly description: string };
 

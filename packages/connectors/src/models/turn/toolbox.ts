@@ -46,6 +46,16 @@ async function describe(
     const offer = await sources.offerChild(tool.workflow, sources.caller, signal);
     return 'kind' in offer ? offer : [offer];
   }
+  if (tool.kind === 'routed' && tool.unlisted) {
+    const { server, tool: name, notes } = tool.unlisted;
+    const listed = await describeServer(server, null, sources, signal);
+    // The turn does not wait for the consent, since the model may never call the tool.
+    if ('kind' in listed) return [offerOwnTool(tool)];
+    const own = listed.find(({ choice }) => choice?.kind === 'tool' && choice.tool === name);
+    if (!own) return [offerOwnTool({ ...tool, description: `The server "${server}" has no such tool.` })];
+    const description = [own.description, ...notes].filter(Boolean).join('\n\n');
+    return [offerOwnTool({ ...tool, description, schema: own.schema })];
+  }
   if (tool.kind !== 'service') return [offerOwnTool(tool)];
   return [
     offerOwnTool({

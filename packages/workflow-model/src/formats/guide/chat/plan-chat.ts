@@ -9,7 +9,7 @@ import { withShortening } from '../../steps/agents/shortening-nodes.ts';
 import type { Guide } from '../guide.ts';
 import { renderGuidePrompt } from '../render.ts';
 import { CHAT_STEPS } from './chat-steps.ts';
-import { offerTools, type ServedTool } from './served-tool.ts';
+import { notesOn, offerTools, type ServedTool } from './served-tool.ts';
 import { ASKED, callVariables, takeCall } from './take-call.ts';
 
 export interface ChatOptions {
@@ -135,9 +135,12 @@ function answer(guide: Guide, options: ChatOptions): FlowBlock {
 }
 
 function turn(guide: Guide, { tools, missing = [], model }: ChatOptions): CallBlock & { output: string } {
-  const offered = offerTools(guide, tools).map(
-    ({ name, description, inputSchema }): AgentTool => ({ kind: 'routed', name, description, schema: inputSchema }),
-  );
+  const unlistedTools = new Map(tools.filter(({ isUnlisted }) => isUnlisted).map((tool) => [tool.name, tool]));
+  const offered = offerTools(guide, tools).map(({ name, description, inputSchema }): AgentTool => {
+    const found = unlistedTools.get(name);
+    const unlisted = found && { server: found.server, tool: found.tool, notes: notesOn(found) };
+    return { kind: 'routed', name, description, schema: inputSchema, ...(unlisted && { unlisted }) };
+  });
   return {
     kind: 'call',
     id: 'turn',

@@ -13,6 +13,8 @@ export interface ServedTool extends GuideTool {
   readonly description: string;
   /** Without the arguments that Belay fills in. */
   readonly inputSchema: JsonObject;
+  /** Its server lacks a consent, so the description and the schema are stand-ins. */
+  readonly isUnlisted?: true;
 }
 
 export type OfferedTool = Pick<ServedTool, 'name' | 'description' | 'inputSchema' | 'dangerous'>;
@@ -20,14 +22,19 @@ export type OfferedTool = Pick<ServedTool, 'name' | 'description' | 'inputSchema
 /** What a model is told of a guide's tools, in a chat and over MCP alike. */
 export function offerTools(guide: Guide, tools: readonly ServedTool[]): OfferedTool[] {
   const { guidanceTool } = renderGuidePrompt(guide);
-  const offered = tools.map(({ name, description, inputSchema, gated, dangerous }) => {
-    const notes = [
-      dangerous && 'The guide marks it as dangerous.',
-      gated && "Each call waits for a person's approval.",
-    ];
-    return { name, description: [description, ...notes].filter(Boolean).join('\n\n'), inputSchema, dangerous };
+  const offered = tools.map((tool) => {
+    const { name, description, inputSchema, dangerous } = tool;
+    return { name, description: [description, ...notesOn(tool)].filter(Boolean).join('\n\n'), inputSchema, dangerous };
   });
   return guidanceTool ? [...offered, { ...guidanceTool, dangerous: false }] : offered;
+}
+
+/** What follows a tool's own description. */
+export function notesOn({ dangerous, gated }: ServedTool): string[] {
+  return [
+    ...(dangerous ? ['The guide marks it as dangerous.'] : []),
+    ...(gated ? ["Each call waits for a person's approval."] : []),
+  ];
 }
 
 /** A call that an assistant asks for, outside any job. Its step and its path have the guide's name for the tool. */

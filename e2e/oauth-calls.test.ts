@@ -72,6 +72,7 @@ async function person(name, account = name) {
     const { id } = await own.launch(workflow);
     const item = await eventually(async () => (await own.items(id))[0] ?? Promise.reject(new Error('No item yet.')));
     expect(item.kind).toBe('authorization');
+    if (workflow.agents) expect(item.prompt).toContain('The agent waits for consent');
     await follow(item.data.url);
     return eventually(async () => {
       const run = await own.settled(id);
@@ -79,7 +80,7 @@ async function person(name, account = name) {
       return run;
     });
   }
-  return { ...own, key, login, runWithConsent };
+  return { ...own, key, login, follow, runWithConsent };
 }
 const [ann, bob] = [await person('ann'), await person('bob')];
 for (const user of [ann, bob]) await user.login('mail');
@@ -125,6 +126,36 @@ test("a model's agent waits for the consent before it is offered a pooled server
   expect(accountsAt(vault)).toEqual(['cy']);
 });
 
+test.each(['mail', 'vault', 'notes'])(
+  'a chat that began before the consent to %s has the schemas after it',
+  async (server) => {
+    const name = `${server}-whoami`;
+    model.script(({ turn }) => (turn === 1 ? { toolCalls: [{ name, arguments: {} }] } : 'Done.'));
+    const flo = await person(`flo-${server}`);
+    const workflow = {
+      name: 'Chat',
+      tool_guide: [{ tool: name }, { tool: `${server}-erase`, dangerous: true }, { tool: `${server}-absent` }],
+    };
+    const { id } = await flo.ok('POST', '/chats', { workflow });
+    const next = (kind) =>
+      eventually(
+        async () =>
+          (await flo.items(id)).find((item) => item.kind === kind) ?? Promise.reject(new Error('No item yet.')),
+      );
+    await api.ok('POST', `/work-items/${(await next('input')).id}/complete`, { output: 'Go' });
+    await flo.follow((await next('authorization')).data.url);
+    await api.ok('POST', `/work-items/${(await next('input')).id}/complete`, { output: null });
+    const [before, after] = model.requests.map(({ body }) => body.tools.map((tool) => tool.function));
+    expect(before[0].description).toContain('cannot be read until');
+    expect(after).toMatchObject([
+      { name, parameters: { properties: { text: { type: 'string' } } } },
+      { description: expect.stringMatching(/^(?!.*consent).*dangerous/s) },
+      { description: expect.stringContaining('no such tool') },
+    ]);
+    for (const rig of [mail, vault, notes]) rig.effects.length = 0;
+  },
+);
+
 test("an A2A agent and a run's own connection wait for the consent too", async () => {
   await ann.runWithConsent(steps('ask', { id: 'ask', type: 'a2a', agent: 'helper', message: 'write' }));
   await bob.runWithConsent(steps('note', call('notes', 'write')));
@@ -141,6 +172,13 @@ test("a toolset lists and calls with each caller's own token", async () => {
       expect((await client.callTool({ name, arguments: {} })).structuredContent).toMatchObject({ account });
     }
   }
+});
+
+test("a toolset's resources and prompts say that a consent is missing, not that the server is down", async () => {
+  const { client } = await connectMcp({ url: api.url, key: (await person('eve')).key, path: '/mcp/toolsets/team' });
+  await expect(client.readResource({ uri: 'mail://inbox' })).rejects.toThrow(/needs consent.*mail__connect_account/);
+  for (const server of ['mail', 'notes'])
+    await expect(client.getPrompt({ name: `${server}__any` })).rejects.toThrow(`"${server}" needs consent`);
 });
 
 test('a token is masked when a tool repeats it, also after a refresh, and on a worker that never had it', async () => {
@@ -168,7 +206,9 @@ test('a token is masked when a tool repeats it, also after a refresh, and on a w
 test("belay lock lists a server through Belay, with the key's own token", async () => {
   await project.write('flow.json', JSON.stringify(steps('locked', call('mail', 'write'))));
   const lock = (key) => project.run(['lock', 'flow.json'], { BELAY_URL: api.url, BELAY_API_KEY: key });
-  expect(await lock((await person('di')).key)).toMatchObject({ stderr: expect.stringContaining('needs consent') });
+  expect(await lock((await person('di')).key)).toMatchObject({
+    stderr: expect.stringContaining('needs consent. Give it with: belay login mail'),
+  });
   expect(await lock(ann.key)).toMatchObject({ code: 0 });
   expect(await readFile(join(project.dir, 'belay.lock'), 'utf8')).toContain('write');
 });
@@ -177,7 +217,7 @@ test('belay run, lock and validate get their tokens with no server running', asy
   const erp = { url: vault.url, oauth: { grant: 'client_credentials', ...provider.machine } };
   const { project: alone } = await projectForTest({
     env: { BELAY_ENCRYPTION_KEY: 'cd'.repeat(32) },
-    settings: { mcp_servers: { erp } },
+    settings: { mcp_servers: { erp, mail: { url: mail.url, oauth: true } } },
   });
   await alone.write('flow.json', JSON.stringify(steps('alone', call('erp', 'leak'))));
   await alone.write('slip.json', JSON.stringify(steps('slip', call('erp', 'laek'))));
@@ -189,4 +229,7 @@ test('belay run, lock and validate get their tokens with no server running', asy
   expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining('I was sent [secret:oauth.erp]') });
   expect(locked).toMatchObject({ code: 0, stdout: expect.stringContaining('1 tool') });
   expect(checked.stdout + checked.stderr).toContain('Did you mean "leak"?');
+
+  await alone.write('wait.json', JSON.stringify(steps('wait', call('mail', 'write'))));
+  expect((await alone.run(['run', 'wait.json'])).stderr).toContain('Start one with: belay up');
 });

@@ -202,7 +202,10 @@ export class ContentHandlers {
       }
       if (reply.status === 'down') {
         // The reason may hold the server's address or its output, which are not for this caller.
-        const message = `The server "${server}" is down.`;
+        const { catalog, principal } = this.#sources;
+        const message = (await catalog.lacksConsent(principal.namespace, server, userOf(principal)))
+          ? `The server "${server}" needs consent. The tool ${server}__connect_account gives the address at which to connect an account.`
+          : `The server "${server}" is down.`;
         failure ??= new ProtocolError(ProtocolErrorCode.InternalError, message, { code: 'server_down' });
       } else if (reply.code !== METHOD_NOT_FOUND) {
         const message = reply.warning === undefined ? reply.message : `${reply.message} (${reply.warning})`;

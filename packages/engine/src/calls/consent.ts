@@ -11,7 +11,10 @@ export function askForConsent({ interpreter, frame, progress }: Call, consent: M
     frame,
     {
       kind: 'authorization',
-      prompt: `The call to ${targetName(progress.target)} waits for consent to use "${server}".`,
+      prompt:
+        progress.target.kind === 'model'
+          ? `The agent waits for consent to use "${server}", which it has among its tools.`
+          : `The call to ${targetName(progress.target)} waits for consent to use "${server}".`,
       data: { server, reason },
       schema: REFUSAL_ANSWER,
       approvers: null,

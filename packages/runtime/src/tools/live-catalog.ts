@@ -126,6 +126,12 @@ export class LiveCatalog {
     return new Map(await Promise.all(entries));
   }
 
+  /** Whether a missing consent is why a server cannot be used. One without OAuth is not asked. */
+  async lacksConsent(namespace: string, name: string, user: ListingOptions['user']): Promise<boolean> {
+    if (!this.#configured.servers.get(name)?.oauth) return false;
+    return 'lacksConsent' in (await this.server(namespace, name, { fresh: true, waitMs: BRIEF_WAIT_MS, user }));
+  }
+
   async server(
     namespace: string,
     name: string,

@@ -77,6 +77,7 @@ export class Servers {
       user: userOf(principal),
     });
     if (listing.status === 'up') return listing.tools;
-    throw new BelayError('server_down', listing.message);
+    const advice = 'consent' in listing && listing.consent ? ` Give it with: belay login ${server}` : '';
+    throw new BelayError('server_down', `${listing.message}${advice}`);
   }
 }

@@ -29,3 +29,14 @@ it.each([
 it('takes no error for the notice of an expired session where there was no session', () => {
   expect(kindOf(404, { id: 7, ...error('Checkout session not found') }, false)).toBe('error');
 });
+
+it.each([
+  [401, false, true],
+  [401, true, false],
+  [403, false, false],
+])('after HTTP %i, with OAuth %s, turning OAuth on is suggested: %s', (status, hasOAuth, isSuggested) => {
+  const server = { ...PEER, hasOAuth };
+  const { failure } = explainStatus(server, { status });
+  expect(failure.code).toBe('server_unauthorized');
+  expect(failure.message.includes('"oauth: true"')).toBe(isSuggested);
+});

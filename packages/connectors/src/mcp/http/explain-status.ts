@@ -62,8 +62,10 @@ export function explainStatus(peer: HttpPeer, response: FailedResponse): Explana
 
 function refusalOf(status: number, { definedAt, hasOAuth }: HttpPeer): { code: string; advice: string } | undefined {
   if (status === 401 && hasOAuth) return { code: 'server_unauthorized', advice: adviceOnNewToken(definedAt) };
-  if (status === 401 || status === 403)
-    return { code: 'server_unauthorized', advice: `Check the credentials under ${definedAt}.` };
+  if (status === 401 || status === 403) {
+    const orOAuth = status === 401 ? ' A server that uses OAuth needs "oauth: true" in belay.yaml.' : '';
+    return { code: 'server_unauthorized', advice: `Check the credentials under ${definedAt}.${orOAuth}` };
+  }
   if (!REJECTED_UNREAD.has(status)) return undefined;
   const advice = status === 413 ? 'Send smaller arguments.' : `Check the url and headers under ${definedAt}.`;
   return { code: 'request_rejected', advice };

@@ -1064,9 +1064,6 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
-      uuid:
-        specifier: 'catalog:'
-        version: 14.0.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -7,6 +7,7 @@ afterAll(() => model.close().then(() => collector.close()));
 // A turn of the mock is 10 tokens in and 5 out, so it costs 0.1 on the small model and 0.2 on the large.
 const info = {
   'mock/small': { price: { input: 5000, output: 10_000 } },
+  'mock/narrow': { context_window: 3000, price: { input: 5000, output: 10_000 } },
   'mock/large': { price: { input: 10_000, output: 20_000 } },
 };
 const { api, ledger, project, database, server } = await stackForFile({
@@ -151,6 +152,38 @@ test('a budget of cost is refused before the run if any model beneath it has no 
   ]);
 });
 
+test("a budget covers sub-agents and the workflows that they run, and their models' prices are checked first", async () => {
+  const team = (budget, helper) => ({
+    ...desk('team', budget, [ask('ask', { on_error: 'after' }), mcp('after', 'effect')]),
+    agents: { clerk: { instructions: 'lead', tools: ['agent:helper'] }, helper: { instructions: 'helper', ...helper } },
+  });
+  const calls = { lead: { name: 'ask_helper', arguments: { message: 'Go' } }, helper: { name: 'run_free', arguments: {} } };
+  for (const [cost, turns] of [[0.1, 1], [0.35, 4]]) {
+    model.script(({ instructions }) => (calls[instructions] ? { toolCalls: [calls[instructions]] } : READ));
+    const run = await api.run(team({ cost }, { tools: ['workflow:free'] }));
+    expect(run).toMatchObject({ ...EXCEEDED, usage: { cost: turns / 10 }, budget: { spent: { cost: turns / 10 } } });
+    expect([model.requests.length, ledger.calls('after')]).toEqual([turns, []]);
+  }
+  for (const helper of [{ model: 'mock/unpriced' }, { tools: ['workflow:cheap'] }]) {
+    const { status, text } = await api.send('POST', '/runs', { workflow: team({ cost: 1 }, helper) });
+    expect([status, text]).toEqual([422, expect.stringContaining('mock/unpriced')]);
+  }
+});
+
+test('a summary is charged to the budget, and is not asked for once that is spent', async () => {
+  const talk = { ...READ, text: 'Many words. '.repeat(300) };
+  const isSummary = ({ instructions }) => instructions?.startsWith('Summarise');
+  const run = (tokens) => {
+    model.script((request) => (isSummary(request) ? 'So far.' : talk));
+    return api.run(desk('long', { tokens }, [ask()], { model: 'mock/narrow' }));
+  };
+  expect(await run(150)).toMatchObject({ ...EXCEEDED, usage: { cost: 1 }, budget: { spent: { tokens: 150 } } });
+  const first = model.requests.findIndex(isSummary);
+  expect([model.requests.length, first > 0]).toEqual([10, true]);
+  const stopped = await run(15 * first);
+  expect([stopped.error.code, model.requests.length]).toEqual(['budget_exceeded', first]);
+});
+
 test('the commands show cost and budget', async () => {
   answerAtTurn(3);
   await project.write('shown.json', desk('shown', { cost: 2.5, tokens: 1000 }));
@@ -179,7 +212,15 @@ test("spans follow OpenTelemetry's conventions for models and MCP, and hold noth
     params: { name: 'list_specifications', arguments: {}, _meta },
   };
   await api.send('POST', '/mcp', call, { accept: 'application/json, text/event-stream' });
+  const wrong = { ...call, params: { name: 'get_case_state', arguments: { case_id: id.replace(/^.{8}/, '0'.repeat(8)) } } };
+  await api.send('POST', '/mcp', wrong, { accept: 'application/json, text/event-stream' });
+  const threaded = await api.run(desk('threaded', undefined, [ask('ask', { thread: 'talk' })]));
+  const threads = await api.ok('GET', '/threads');
   await eventually(() => {
+    const errorOf = (tool) => collector.spans.find(({ name }) => name === `tools/call ${tool}`)?.attributes['error.type'];
+    expect(['get_case_state', 'list_specifications'].map(errorOf)).toEqual(['tool_error', undefined]);
+    const turn = collector.spans.find(({ attributes }) => attributes['belay.run.id'] === threaded.id);
+    expect(turn?.attributes['gen_ai.conversation.id']).toBe(threads[0].id);
     const spans = collector.spans.filter(({ attributes }) => attributes['belay.run.id'] === id);
     expect(spans.map(({ name }) => name)).toEqual(['chat small', 'tools/call read', 'chat small', 'run traced']);
     expect(spans[0].attributes).toMatchObject({

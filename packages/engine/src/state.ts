@@ -158,6 +158,8 @@ export interface RunState {
   readonly connections: Map<string, 'opened' | 'inherited'>;
   /** By digest, the calls whose steps ended with no result though they may have had their effect. */
   readonly unsettled: Map<string, UnsettledCall>;
+  /** By digest, the child runs that a model asked for, that have failed and that no later call has retried. */
+  readonly failedChildren?: Map<string, readonly Origin[]>;
   /** When the run's quarantine began, or null if it is not in one. */
   readonly quarantine: number | null;
   /** The events that the run has taken, and for each name and key the number up to which it has read. */

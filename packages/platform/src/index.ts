@@ -5,6 +5,7 @@ export { provide, provideValue } from './nest/provide.ts';
 export { type App, type RunningApps, routeNestLogs, startApps } from './nest/start-apps.ts';
 export { RegistryModule, ServingModule } from './nest/use-cases.module.ts';
 export { openObserver } from './observing/observer.ts';
+export { spanFailureOf } from './observing/watch-requests.ts';
 export { watchJournal } from './observing/watch-runs.ts';
 export { Public } from './serving/access.ts';
 export { beginEventStream, keepAlive } from './serving/event-stream.ts';

@@ -254,7 +254,8 @@ export {
   launchedRunSchema,
 } from './runs/launcher.ts';
 export { MOST_QUARANTINED_LISTED, type QuarantineStatus, quarantineSchema } from './runs/quarantine-view.ts';
-export { prepareReuse } from './runs/reuse.ts';
+export { childId } from './runs/child-id.ts';
+export { findUnknownOutcome, prepareReuse } from './runs/reuse.ts';
 export {
   keyOfRun,
   mayActOn,

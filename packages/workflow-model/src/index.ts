@@ -123,3 +123,4 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
+export { isWorkflowTool } from './formats/steps/agents/team.ts';

@@ -158,7 +158,7 @@ function RunView({ run }: { readonly run: Run }) {
         <div role="tabpanel" aria-label={view} className={`min-h-0 lg:h-auto ${view === 'call' ? '' : 'h-[60dvh]'}`}>
           {view === 'call' && call && <CallView run={run} call={call} step={live.steps[0]} />}
           {view === 'timeline' && <Timeline run={run} steps={live.steps} selected={path} onSelect={selectStep} />}
-          {view === 'team' && <Team steps={live.steps} selected={path} onSelect={selectStep} />}
+          {view === 'team' && <Team runId={run.id} steps={live.steps} selected={path} onSelect={selectStep} />}
           {view === 'log' && <Log lines={live.log} onSelect={selectStep} />}
           {(view === 'graph' || view === 'source') && (
             <Loaded query={workflow} what="the workflow">

@@ -13,7 +13,9 @@ import {
   type CallingRun,
   type CallRequest,
   type ClaimedRun,
+  childId,
   type Follower,
+  findUnknownOutcome,
   JournalStore,
   keysOfRun,
   liveHead,
@@ -39,7 +41,7 @@ import {
   checkInput,
   chooseJob,
   inputSchemaOf,
-  listBlocks,
+  isWorkflowTool, listBlocks,
   messageOf,
   type Plan,
   splitJob,
@@ -47,7 +49,6 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
-import { v5 as nameBasedUuid } from 'uuid';
 import { throughOutages } from '../through-outages.ts';
 import { deadlock, endOf, outcomeOf } from './child-outcome.ts';
 import { isDeadlock } from './deadlock.ts';
@@ -170,16 +171,34 @@ export class ChildRuns {
       await signals.send(parent.run, {
         type: 'remote_ended',
         ...parent.call,
-        outcome: await this.#withBudgetsAbove(run, outcomeOf(found)),
+        outcome: await this.#withBudgetsAbove(run, await this.#forModel(parent.call, run, found, outcomeOf(found))),
         at: Date.now(),
       });
     for (const descendant of await this.runs.liveDescendants(run)) await this.#cancel(descendant);
     const { waits } = this.journal;
     for (const follower of run.mayBeFollowed ? await waits.followers(run) : [])
-      await this.#endFollowing(follower, endOf(viewRun(found)));
+      await this.#tellFollower(follower, found);
     for (const { rootId, ...wake } of run.hasQueue ? await waits.leaveQueue(run) : [])
       if (this.#drives(rootId)) signals.wake(wake);
     await this.journal.close(run);
+  }
+
+  /**
+   * A child may go on from an unknown outcome, and then fail for another cause. A model that was told only of that cause
+   * might run the workflow again, and so repeat the call.
+   */
+  async #forModel(call: ParentCall, { namespace }: RunKey, child: StoredRun, outcome: RemoteOutcome): Promise<RemoteOutcome> {
+    const isPlain = outcome.kind === 'error' || (outcome.kind === 'refused' && !outcome.uncertain);
+    if (!isPlain || child.status !== 'failed' || !isWorkflowTool(call.path)) return outcome;
+    const path = await findUnknownOutcome({ store: this.runs, plans: this.plans }, namespace, child);
+    if (path === undefined) return outcome;
+    const message = `${outcome.message} The outcome of its call at ${path} is unknown.`;
+    return { ...outcome, kind: 'refused', message, uncertain: true };
+  }
+
+  async #tellFollower(follower: Follower, ended: StoredRun): Promise<void> {
+    const call: ParentCall = JSON.parse(follower.parentCall);
+    await this.#endFollowing(follower, await this.#forModel(call, follower, ended, endOf(viewRun(ended))));
   }
 
   /** A child that has spent only its own budget fails its step. If a budget above it is spent, its parent fails too. */
@@ -233,7 +252,7 @@ export class ChildRuns {
         callers,
         lineage,
         traceparent: request.traceparent,
-        retry: await this.#reuseEarlierChild(namespace, predecessor(parent, request), request.origin === undefined),
+        retry: await this.#reuseEarlierChild(namespace, predecessor(parent, request), request.origin?.run === undefined),
       };
       for (let holderId = await this.runs.create(run); holderId !== null; holderId = await this.runs.create(run)) {
         const follower = {
@@ -340,7 +359,7 @@ export class ChildRuns {
       return true;
     }
     const ended = progress && (await this.runs.get(followed));
-    await (ended ? this.#endFollowing(follower, endOf(viewRun(ended))) : waits.unfollow(follower));
+    await (ended ? this.#tellFollower(follower, ended) : waits.unfollow(follower));
     return ended !== null;
   }
 
@@ -379,7 +398,7 @@ export class ChildRuns {
     const { round, before, differs } = origin;
     if (found) return prepareReuse({ store: this.runs, plans }, namespace, found, { differs, fromStart });
     if (round > 0) return this.#reuseEarlierChild(namespace, { ...origin, round: round - 1 }, fromStart);
-    return this.#reuseEarlierChild(namespace, before && { ...before, differs: differs ?? before.differs }, fromStart);
+    return this.#reuseEarlierChild(namespace, before && { run: origin.run, ...before, differs: differs ?? before.differs }, fromStart);
   }
 
   #cancel(run: RunKey, compensate = true): Promise<boolean> {
@@ -392,7 +411,7 @@ export class ChildRuns {
  * new child would repeat the previous child's calls.
  */
 function predecessor({ runId }: RunKey, { origin, path, round }: CallRequest): Origin | undefined {
-  return round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin;
+  return round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin && { run: runId, ...origin };
 }
 
 function unknownWorkflow(id: string): Unprepared {
@@ -400,9 +419,6 @@ function unknownWorkflow(id: string): Unprepared {
   return { kind: 'refused', code: 'unknown_workflow', message };
 }
 
-function childId(parent: RunKey, { path, round }: ParentCall): string {
-  return nameBasedUuid(JSON.stringify(['child', path, round]), parent.runId);
-}
 
 const undoing = new WeakMap<Plan, boolean>();
 

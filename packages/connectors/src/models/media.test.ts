@@ -34,6 +34,11 @@ describe.each([
     expect(JSON.stringify(rest)).toMatch(/^.{0,200}\[Image 1: image\/png, 100008 bytes\].{0,200}$/);
   });
 
+  test.each(['before', 'after'])('long metadata %s a file does not hide it', (side) => {
+    const [file, about] = [{ raw: NOISE, mediaType: 'application/pdf' }, { metadata: { text: 'a b '.repeat(5000) } }];
+    expect(JSON.stringify(take(side === 'after' ? { ...file, ...about } : { ...about, ...file }))).not.toContain(NOISE);
+  });
+
   test.each([
     [{ type: 'audio', data: NOISE, mimeType: 'audio/wav' }, 'audio/wav, 3000 bytes'],
     [{ raw: NOISE, mediaType: 'application/pdf' }, 'cannot be shown this type'],

@@ -108,6 +108,7 @@ function textWithNotes(text: string, images: Image[]): string {
   let done = 0;
   let written = '';
   let shortOnes = 0;
+  const spare = { steps: 2 * text.length };
   for (const { 0: opening, 1: field = '', index } of text.matchAll(/"(raw|data|blob|base64)": ?"/g)) {
     const start = index + opening.length;
     const end = text.indexOf('"', start);
@@ -115,7 +116,7 @@ function textWithNotes(text: string, images: Image[]): string {
     const base64 = parseJson(text.slice(start - 1, end + 1));
     if (typeof base64 !== 'string' || !isBase64(base64)) continue;
     if (base64.length < SHORT_FILE && ++shortOnes > MOST_SHORT_FILES) continue;
-    const holder = objectAround(text, start, end);
+    const holder = objectAround(text, start, end, spare);
     const file = holder && fileIn({ ...holder, [field]: base64 });
     if (file?.field !== field) continue;
     written += text.slice(done, start) + JSON.stringify(noteOf(file, images)).slice(1, -1);
@@ -126,22 +127,27 @@ function textWithNotes(text: string, images: Image[]): string {
     .replace(BARE_IMAGE, (base64) => (sniff(base64) ? noteOf({ base64, type: undefined }, images) : base64));
 }
 
-/** How far a file's other fields, such as its name and its metadata, may reach on either side of its bytes. */
+/** How far a file's other fields, such as its name and its metadata, are always followed on either side of its bytes. */
 const REACH = 4000;
 
+/** The steps past `REACH` that all the values of one text share, so that the time stays in line with its length. */
+interface Spare {
+  steps: number;
+}
+
 /** The JSON object in which the text from `start` to `end` is the value of a field. That value is left empty. */
-function objectAround(text: string, start: number, end: number): JsonObject | undefined {
-  const [opening, closing] = [outerBrace(text, start - 2, -1), outerBrace(text, end + 1, 1)];
+function objectAround(text: string, start: number, end: number, spare: Spare): JsonObject | undefined {
+  const [opening, closing] = [outerBrace(text, start - 2, -1, spare), outerBrace(text, end + 1, 1, spare)];
   if (opening === undefined || closing === undefined) return undefined;
   const holder = parseJson(text.slice(opening, start) + text.slice(end, closing + 1));
   return isJsonObject(holder) ? holder : undefined;
 }
 
 /** Walks backwards or forwards from a place outside any string, to the brace that ends the object around that place. */
-function outerBrace(text: string, from: number, step: 1 | -1): number | undefined {
+function outerBrace(text: string, from: number, step: 1 | -1, spare: Spare): number | undefined {
   let depth = 0;
   let isInString = false;
-  for (let at = from; at >= 0 && at < text.length && Math.abs(at - from) < REACH; at += step) {
+  for (let at = from; at >= 0 && at < text.length && (Math.abs(at - from) < REACH || spare.steps-- > 0); at += step) {
     if (text[at] === '"') {
       let backslashes = 0;
       while (text[at - backslashes - 1] === '\\') backslashes++;

@@ -2,6 +2,7 @@ import { type ModelSettings, modelsNamed, type ServerSettings, type ServiceSetti
 import { listBlocks, type Plan } from '@belay/workflow-model';
 import type { Refusal } from '../failure.ts';
 import { chooseModels, chooseModerator } from './choose-model.ts';
+import { refuseOptions } from './wire/provider-options.ts';
 
 interface Options {
   readonly models: ModelSettings;
@@ -12,8 +13,8 @@ interface Options {
 type MissingModel = Pick<Refusal, 'code' | 'message'>;
 
 /**
- * Finds a model or an API key that a plan needs and the settings lack. This is checked for every run, so the result is
- * cached for each plan.
+ * Finds a model or an API key that a plan needs and the settings lack, or a provider option that it may not set. This
+ * is checked for every run, so the result is cached for each plan.
  */
 export function missingModelCheck(options: Options): (plan: Plan) => MissingModel | undefined {
   const known = new WeakMap<Plan, MissingModel | undefined>();
@@ -30,6 +31,10 @@ function findMissingModel(plan: Plan, options: Options): MissingModel | undefine
     ...names.map((name) => chooseModels(options.models, name)),
     ...(moderates ? [chooseModerator(options.models)] : []),
   ];
-  const refusal = needs.find((need) => 'kind' in need);
+  const refusal =
+    needs.find((need) => 'kind' in need) ??
+    plan.providerOptions
+      ?.map((provider_options) => refuseOptions(options.models, { provider_options }, plan.trusted === true))
+      .find(Boolean);
   return refusal && { code: refusal.code, message: refusal.message };
 }

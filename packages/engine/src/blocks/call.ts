@@ -3,6 +3,7 @@ import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '.
 import { handleAnswer } from '../calls/answers.ts';
 import { askAboutOutcome, askForInput, handleFailedAttempt, prepare, prepareGated } from '../calls/attempts.ts';
 import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
+import { claimFailedChild, noteFailedChild } from '../calls/failed-children.ts';
 import { expireApproval, raiseItem } from '../calls/gates.ts';
 import { handleOutcome } from '../calls/outcomes.ts';
 import { handleQuarantine, handleRelease, releaseAnswerCommand } from '../calls/quarantine.ts';
@@ -50,7 +51,10 @@ export const call: BlockModule<CallBlock, CallState> = {
     const envSlots = interpreter.plan.env.length > 0 ? findEnvSlots(block.arguments, interpreter.scope(frame)) : [];
     interpreter.begin(frame, block.shown ? interpreter.compute(frame, block.shown) : values, target);
     const reuse = frame.role === 'probe' ? AS_PROBE : decideCallReuse(interpreter, frame, target, values, isGated);
+    const failed = block.byModel && claimFailedChild(interpreter, { target, arguments: values });
     if ('end' in reuse) {
+      if (block.byModel && reuse.origin && 'code' in reuse.end)
+        noteFailedChild(interpreter, { target, arguments: values }, reuse.origin, reuse.end);
       noteReusedEffect(
         { interpreter, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots } },
         reuse,
@@ -59,11 +63,12 @@ export const call: BlockModule<CallBlock, CallState> = {
       return endWithReuse(interpreter, frame, reuse.end);
     }
     const undoable = block.compensate && { undoable: undoableOf(interpreter, block, frame) };
+    const retried = failed && !('origin' in reuse && reuse.origin) && { origin: failed };
     const started = {
       interpreter,
       block,
       frame,
-      progress: { ...UNTRIED, target, arguments: values, envSlots, ...chosen, ...reuse, ...undoable },
+      progress: { ...UNTRIED, target, arguments: values, envSlots, ...chosen, ...reuse, ...undoable, ...retried },
     };
     if (isGated) prepareGated(started);
     else prepare(started);
@@ -108,6 +113,10 @@ export const call: BlockModule<CallBlock, CallState> = {
     const { path, progress } = frame;
     const block = interpreter.blockOf(frame);
     if (block.kind === 'call') noteFailure({ interpreter, block, frame, progress }, error);
+    if (block.kind === 'call' && block.byModel && !frame.role) {
+      const origin = { path, round: progress.errors, before: progress.origin ?? undefined };
+      noteFailedChild(interpreter, progress, origin, error);
+    }
     if (!progress.isProbe) noteIfUnsettled(interpreter, path, progress, error);
   },
 

@@ -20,6 +20,14 @@ const mcpMessage = z.object({
   params: z.object({ name: z.string() }).optional().catch(undefined),
 });
 
+/** The requests that have a span, each with the failure that its status does not show, if it had one. */
+const failures = new WeakMap<FastifyRequest, string | undefined>();
+
+/** Gives a function that marks the request's span as failed, or undefined if it has no span. */
+export function spanFailureOf(request: FastifyRequest): ((type: string) => void) | undefined {
+  return failures.has(request) ? (type) => void failures.set(request, type) : undefined;
+}
+
 /**
  * Counts, logs and traces requests under their route's pattern. The actual URL is never recorded, since it may hold ids
  * and secrets.
@@ -36,14 +44,17 @@ export function watchRequests(
     const route = request.routeOptions.url ?? 'unmatched';
     if (PROBES.has(route)) return next();
     const beganAt = performance.now();
-    if (tracer) spans.set(request, lazySpan(tracer, request, route));
+    if (tracer) {
+      spans.set(request, lazySpan(tracer, request, route));
+      failures.set(request, undefined);
+    }
     response.once('close', () => {
       const ms = performance.now() - beganAt;
       const status = response.statusCode;
       metrics?.requests.inc({ method, route, status });
       metrics?.requestDuration.observe({ route }, ms / 1000);
       const span = spans.get(request)?.();
-      span?.end({ 'http.response.status_code': status }, status >= 500 ? String(status) : undefined);
+      span?.end({ 'http.response.status_code': status }, status >= 500 ? String(status) : failures.get(request));
       if (isVerbose)
         logger.debug(
           { method, route, status, duration_ms: Math.round(ms), trace_id: span?.traceId },

@@ -1,7 +1,7 @@
 import { hasEnded, type RunRecord, type RunStatus, type SendCall } from '@belay/engine';
 import type { CallingRun, CallWatch, ClaimedRun, JournalStore, LeaseWatch, Logger } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
-import { type CallTarget, isJsonObject } from '@belay/workflow-model';
+import { type CallTarget, type TurnRequest } from '@belay/workflow-model';
 import type { Metrics } from '../metrics/metrics.ts';
 import type { Attributes, Tracer } from '../tracing/open-tracer.ts';
 import { watchModel } from './watch-models.ts';
@@ -166,11 +166,11 @@ function callSpan(settings: Settings, target: CallTarget, place: Omit<SpanStart,
 }
 
 /** A conversation is a thread, or else one activation of an agent: the turn's path without the turn. */
-function conversationAttributes(runId: string, { path, arguments: { agent, thread } }: SendCall): Attributes {
-  const id = isJsonObject(thread) && typeof thread.id === 'string' ? thread.id : undefined;
+function conversationAttributes(runId: string, { path, arguments: request }: SendCall): Attributes {
+  const { agent, thread }: Pick<TurnRequest, 'agent' | 'thread'> = request;
   return {
-    'gen_ai.agent.name': typeof agent === 'string' ? agent : undefined,
-    'gen_ai.conversation.id': id ?? `${runId}/${path.replace(/\/[^/]*$/, '')}`,
+    'gen_ai.agent.name': agent,
+    'gen_ai.conversation.id': thread?.id ?? `${runId}/${path.replace(/\/[^/]*$/, '')}`,
   };
 }
 

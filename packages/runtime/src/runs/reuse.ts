@@ -16,10 +16,16 @@ import { viewCompensation } from './run-view.ts';
 
 /** A replay lets the process's other work go on this often. */
 const SLICE_MS = 10;
+const NO_EFFECT = ['model', 'moderation', 'tool_lookup'];
+
+interface Sources {
+  readonly store: RunStore;
+  readonly plans: PlanCache;
+}
 
 /** Works out what a retry may reuse from a run that has ended, by replaying that run's journal a page at a time. With `undo`, the retry is a run that only undoes it. */
 export async function prepareReuse(
-  { store, plans }: { readonly store: RunStore; readonly plans: PlanCache },
+  { store, plans }: Sources,
   namespace: string,
   run: StoredRun,
   choice: RetryChoice & { readonly undo?: 'steps' | 'key' },
@@ -27,15 +33,7 @@ export async function prepareReuse(
   // All that the run did was undone at once, so none of it is left to undo or to reuse.
   if (choice.undo === 'key') return { of: run.id, inheritance: writeEarlierSteps([], { duties: [], doubtful: [] }) };
   const key = { runId: run.id, namespace };
-  const input: JsonObject = JSON.parse(run.input);
-  const replayed = new ReplayedRun(run.id, await plans.read(namespace, run.planHash), input);
-  let sliceBegan = performance.now();
-  for await (const event of journalEvents(store, key)) {
-    replayed.replay(event);
-    if (performance.now() - sliceBegan < SLICE_MS) continue;
-    await setImmediate();
-    sliceBegan = performance.now();
-  }
+  const replayed = await replay({ store, plans }, namespace, run);
   const earlier = readEarlierSteps((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');
   const steps = collectForReuse(replayed, earlier, error, choice);
@@ -45,6 +43,27 @@ export async function prepareReuse(
     of: run.id,
     inheritance: writeEarlierSteps(steps, choice.undo && replayed.handover),
   };
+}
+
+/** The path of a call that may have had its effect, and whose step ended without learning whether it had. */
+export async function findUnknownOutcome(sources: Sources, namespace: string, run: StoredRun): Promise<string | undefined> {
+  const { steps } = await replay(sources, namespace, run);
+  return [...steps.values()].find(
+    ({ calls, end }) => calls !== undefined && !NO_EFFECT.includes(calls) && end?.error?.outcome === 'unknown',
+  )?.path;
+}
+
+async function replay({ store, plans }: Sources, namespace: string, run: StoredRun): Promise<ReplayedRun> {
+  const input: JsonObject = JSON.parse(run.input);
+  const replayed = new ReplayedRun(run.id, await plans.read(namespace, run.planHash), input);
+  let sliceBegan = performance.now();
+  for await (const event of journalEvents(store, { runId: run.id, namespace })) {
+    replayed.replay(event);
+    if (performance.now() - sliceBegan < SLICE_MS) continue;
+    await setImmediate();
+    sliceBegan = performance.now();
+  }
+  return replayed;
 }
 
 /** Whether the step's result is that of a run which it joined by its key, and which its own parent has undone since. */

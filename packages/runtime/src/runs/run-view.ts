@@ -102,6 +102,10 @@ export const stepSchema = z
     status: z.enum(['running', 'waiting', 'completed', 'failed', 'cancelled']),
     target: stepTargetSchema.nullable(),
     agent: name("On a turn, the agent that takes it. On the step around a sub-agent's turns, that agent."),
+    child: z
+      .object({ id: z.uuid(), status: z.enum(RUN_STATUSES) })
+      .optional()
+      .describe("On an agent's call of a workflow: the run that it started."),
     event: awaitedEventSchema.optional().describe('On an `event` step: what it waits for, or waited for.'),
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),

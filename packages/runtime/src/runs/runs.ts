@@ -1,5 +1,5 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
-import { BelayError, type Plan } from '@belay/workflow-model';
+import { BelayError, isWorkflowTool, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
 import { describeMissingScope, hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
@@ -7,6 +7,7 @@ import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
+import { childId } from './child-id.ts';
 import { describeCall } from './describe-call.ts';
 import { type FollowOptions, followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
@@ -78,7 +79,7 @@ export class Runs {
     return {
       ...viewRun(found.run),
       ...viewUndoReason(found.run, found.records),
-      steps: viewSteps(found.run, found.records, found.first, Infinity),
+      steps: await this.#withChildren(run, viewSteps(found.run, found.records, found.first, Infinity)),
     };
   }
 
@@ -111,9 +112,10 @@ export class Runs {
   /** Steps are numbered from 1 without gaps, so the cursor is simply a number. */
   async steps(principal: Principal, id: string, after: number, limit: number): Promise<Page<Step>> {
     requireScope(principal, 'read');
-    const found = await this.#store.readSteps(keyOfRun(principal, id), after + 1, after + limit);
+    const run = keyOfRun(principal, id);
+    const found = await this.#store.readSteps(run, after + 1, after + limit);
     if (!found) throw runNotFound(id);
-    const steps = viewSteps(found.run, found.records, found.first, found.last);
+    const steps = await this.#withChildren(run, viewSteps(found.run, found.records, found.first, found.last));
     const items = steps.slice(0, countFitting(sizesOf(steps)));
     const last = items.length < steps.length ? after + items.length : found.last;
     return { items, next: found.run.steps > last ? String(last) : null };
@@ -184,6 +186,20 @@ export class Runs {
   /** It reads the run only if it must, so that the cancel of a large run does not wait for memory. */
   async #mayActOn(principal: Principal, run: RunKey): Promise<boolean> {
     return hasScope(principal, 'read') || mayActOn(principal, await this.#stored(run));
+  }
+
+  async #withChildren(run: RunKey, steps: Step[]): Promise<Step[]> {
+    const hasChild = ({ target, path }: Step) => target?.kind === 'workflow' && isWorkflowTool(path);
+    if (!steps.some(hasChild)) return steps;
+    return Promise.all(steps.map(async (step) => (hasChild(step) ? this.#withChild(run, step) : step)));
+  }
+
+  /** Each round of a step's `retries` has a child, and takes at least one attempt. The latest child is shown. */
+  async #withChild(run: RunKey, step: Step): Promise<Step> {
+    const ids = Array.from({ length: step.attempts }, (_, round) => childId(run, { path: step.path, round }));
+    const statuses = await Promise.all(ids.map((runId) => this.#store.status({ ...run, runId })));
+    const child = ids.flatMap((id, round) => (statuses[round] ? [{ id, status: statuses[round] }] : [])).at(-1);
+    return child ? { ...step, child } : step;
   }
 
   async #stored(run: RunKey): Promise<StoredRun> {

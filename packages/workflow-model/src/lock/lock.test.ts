@@ -115,6 +115,15 @@ describe('a lock', () => {
     expect(compareLock(lock, down, ALL, known)).toEqual([]);
   });
 
+  test("has a sub-agent's tools, and finds one that it lacks", () => {
+    const team = (tool) => `name: team
+agents: {lead: {tools: ["agent:clerk", "workflow:other"]}, clerk: {tools: [shop.${tool}]}}
+steps: [{id: s, type: agent, agent_id: lead, prompt: hi}]`;
+    expect(Object.keys(buildLock([inspect(team('pay')).plan], shop(order, pay), known).servers.shop.tools)).toEqual(['pay']);
+    expect(check(team('pay')).errors).toEqual([]);
+    expect(check(team('unused')).errors).toMatchObject([{ path: 'agents.clerk.tools[0]' }]);
+  });
+
   test("has all of a server that an agent is offered, and keeps a workflow's own server apart", async () => {
     const { plan } = inspect(`name: own
 mcp_servers: {mine: {url: "http://127.0.0.1:1"}}

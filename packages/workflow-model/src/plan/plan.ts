@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Block, CallBlock, CallTarget, Position } from './blocks.ts';
+import type { Sampling } from './sampling.ts';
 
 /** What every format compiles to. A run pins its plan, so this shape only ever gains optional fields. */
 export interface Plan {
@@ -16,6 +17,8 @@ export interface Plan {
   readonly servers?: readonly InlineServer[];
   /** The models that its turns may use, as it names them, with null for the default. Their keys are checked first. */
   readonly models?: readonly (string | null)[];
+  /** Its agents' `provider_options`, which are checked against the settings before its first step. */
+  readonly providerOptions?: readonly NonNullable<Sampling['provider_options']>[];
   /** The tools that its agents may choose to call. */
   readonly offers?: readonly ToolOffer[];
   /** The A2A agents that it names, which the settings must define. `near` is the one of its own that may be meant. */

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { spanFailureOf } from '@belay/platform';
 import { SERVER_LISTS } from '@belay/runtime';
 import { NodeStreamableHTTPServerTransport, toNodeHandler } from '@modelcontextprotocol/node';
 import { classifyInboundRequest, createMcpHandler, isInitializeRequest } from '@modelcontextprotocol/server';
@@ -6,6 +7,7 @@ import { z } from 'zod';
 import { canShowForms, takeReply } from '../calls/questions.ts';
 import { CallTransport, loneToolCall } from './call-transport.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
+import { reportFailures } from './report-failures.ts';
 import { sharePerRequest } from './share-per-request.ts';
 
 /**
@@ -28,7 +30,11 @@ export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
   if (body === undefined) return;
   const protocolVersionHeader = headers['mcp-protocol-version']?.toString();
   const { kind } = classifyInboundRequest({ httpMethod: method, protocolVersionHeader, body });
-  return kind === 'legacy' ? serveOlder(exchange, body) : serveStateless(exchange, body);
+  const report = spanFailureOf(reply.request);
+  const watched: Exchange = report
+    ? { ...exchange, factory: async (connection) => reportFailures(await exchange.factory(connection), report) }
+    : exchange;
+  return kind === 'legacy' ? serveOlder(watched, body) : serveStateless(watched, body);
 }
 
 /** Serves a client of MCP 2026-07-28. */

@@ -10,7 +10,7 @@ import { HIDDEN } from '../references.ts';
 export const AGENT_PREFIX = 'agent:';
 export const WORKFLOW_PREFIX = 'workflow:';
 /** How many levels of sub-agents there may be below a step's own agent. */
-export const DEEPEST_SUB_AGENT = 5;
+const DEEPEST_SUB_AGENT = 5;
 
 /** What the agents at one level may call, beside ordinary tools. */
 export interface Team {
@@ -42,6 +42,11 @@ export function teamOf(
 /** How many conversations and child calls the team adds to a plan. */
 export function sizeOf({ workflows, below }: Team): number {
   return workflows.size + (typeof below === 'object' ? 1 + sizeOf(below) : 0);
+}
+
+/** Whether the path of a child run's step is that of an agent's tool call. */
+export function isWorkflowTool(path: string): boolean {
+  return /\/tools(?:#\d+)?\[\d+\]\/run_[^/]*$/.test(path);
 }
 
 /** A model that was told of these might ask again, and so repeat an effect, undo a cancel, or go round in a circle. */

@@ -157,8 +157,14 @@ test("a budget covers sub-agents and the workflows that they run, and their mode
     ...desk('team', budget, [ask('ask', { on_error: 'after' }), mcp('after', 'effect')]),
     agents: { clerk: { instructions: 'lead', tools: ['agent:helper'] }, helper: { instructions: 'helper', ...helper } },
   });
-  const calls = { lead: { name: 'ask_helper', arguments: { message: 'Go' } }, helper: { name: 'run_free', arguments: {} } };
-  for (const [cost, turns] of [[0.1, 1], [0.35, 4]]) {
+  const calls = {
+    lead: { name: 'ask_helper', arguments: { message: 'Go' } },
+    helper: { name: 'run_free', arguments: {} },
+  };
+  for (const [cost, turns] of [
+    [0.1, 1],
+    [0.35, 4],
+  ]) {
     model.script(({ instructions }) => (calls[instructions] ? { toolCalls: [calls[instructions]] } : READ));
     const run = await api.run(team({ cost }, { tools: ['workflow:free'] }));
     expect(run).toMatchObject({ ...EXCEEDED, usage: { cost: turns / 10 }, budget: { spent: { cost: turns / 10 } } });
@@ -212,12 +218,16 @@ test("spans follow OpenTelemetry's conventions for models and MCP, and hold noth
     params: { name: 'list_specifications', arguments: {}, _meta },
   };
   await api.send('POST', '/mcp', call, { accept: 'application/json, text/event-stream' });
-  const wrong = { ...call, params: { name: 'get_case_state', arguments: { case_id: id.replace(/^.{8}/, '0'.repeat(8)) } } };
+  const wrong = {
+    ...call,
+    params: { name: 'get_case_state', arguments: { case_id: id.replace(/^.{8}/, '0'.repeat(8)) } },
+  };
   await api.send('POST', '/mcp', wrong, { accept: 'application/json, text/event-stream' });
   const threaded = await api.run(desk('threaded', undefined, [ask('ask', { thread: 'talk' })]));
   const threads = await api.ok('GET', '/threads');
   await eventually(() => {
-    const errorOf = (tool) => collector.spans.find(({ name }) => name === `tools/call ${tool}`)?.attributes['error.type'];
+    const errorOf = (tool) =>
+      collector.spans.find(({ name }) => name === `tools/call ${tool}`)?.attributes['error.type'];
     expect(['get_case_state', 'list_specifications'].map(errorOf)).toEqual(['tool_error', undefined]);
     const turn = collector.spans.find(({ attributes }) => attributes['belay.run.id'] === threaded.id);
     expect(turn?.attributes['gen_ai.conversation.id']).toBe(threads[0].id);

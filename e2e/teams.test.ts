@@ -148,7 +148,9 @@ test('a failed child that a model runs again repeats no finished effect, and nor
   const ship = call('run_ship', {});
   clerkCalls([call('ledger__effect', { label: 'own' }), call('run_bill', {}), ship], [ship], [ship]);
   // The budget ends the first run after the clerk's second turn.
-  const run = await api.run(desk('shop', ['ledger.effect', 'workflow:ship', 'workflow:bill'], { budget: { tokens: 45 } }));
+  const run = await api.run(
+    desk('shop', ['ledger.effect', 'workflow:ship', 'workflow:bill'], { budget: { tokens: 45 } }),
+  );
   const counts = () => ['own', 'charge', 'pack', 'send'].map((label) => ledger.calls(label).length);
   expect([run.error.code, counts()]).toEqual(['budget_exceeded', [1, 1, 1, 2]]);
   expect([(await retryOf(run)).status, counts()]).toEqual(['completed', [1, 1, 1, 3]]);
@@ -158,21 +160,24 @@ test('a failed child that a model runs again repeats no finished effect, and nor
 test.each([
   ['fails with it', {}, 'waiting'],
   ['goes on from it and fails for another cause', { on_error: 'stop' }, 'failed'],
-])("a child's unknown outcome fails the top run if the child %s, and a retry does not repeat it", async (label, more, status) => {
-  const lost = mcp('pay', 'throw', { label, value: 'Lost.' }, more);
-  await api.ok('PUT', '/workflows/pay', steps('pay', lost, { id: 'stop', type: 'fail', message: 'No.' }));
-  clerkCalls([call('run_pay', {})], [call('run_pay', { other: 'words' })]);
-  const { id } = await api.launch(desk('payer', ['workflow:pay']));
-  const item = await itemOf(id);
-  expect([item.kind, (await api.settled(id)).status]).toEqual(['unknown_outcome', 'waiting']);
-  await api.answer(item, { resolution: 'fail' });
-  await eventually(async () =>
-    expect((await api.settled(id)).error).toMatchObject({ code: 'unknown_outcome', outcome: 'unknown' }),
-  );
-  const retry = await retryOf({ id });
-  expect(retry.error?.code ?? (await itemOf(retry.id)).kind).toBe('unknown_outcome');
-  expect([retry.status, ledger.calls(label).length, model.requests.length]).toEqual([status, 1, 2]);
-});
+])(
+  "a child's unknown outcome fails the top run if the child %s, and a retry does not repeat it",
+  async (label, more, status) => {
+    const lost = mcp('pay', 'throw', { label, value: 'Lost.' }, more);
+    await api.ok('PUT', '/workflows/pay', steps('pay', lost, { id: 'stop', type: 'fail', message: 'No.' }));
+    clerkCalls([call('run_pay', {})], [call('run_pay', { other: 'words' })]);
+    const { id } = await api.launch(desk('payer', ['workflow:pay']));
+    const item = await itemOf(id);
+    expect([item.kind, (await api.settled(id)).status]).toEqual(['unknown_outcome', 'waiting']);
+    await api.answer(item, { resolution: 'fail' });
+    await eventually(async () =>
+      expect((await api.settled(id)).error).toMatchObject({ code: 'unknown_outcome', outcome: 'unknown' }),
+    );
+    const retry = await retryOf({ id });
+    expect(retry.error?.code ?? (await itemOf(retry.id)).kind).toBe('unknown_outcome');
+    expect([retry.status, ledger.calls(label).length, model.requests.length]).toEqual([status, 1, 2]);
+  },
+);
 
 test('workflows that run each other as tools stop at the limit on depth, and no model is told', async () => {
   await api.ok('POST', '/workflows', desk('circle', ['workflow:circle']));

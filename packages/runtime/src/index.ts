@@ -242,6 +242,7 @@ export {
 } from './ports/workflow-store.ts';
 export { type Repetition, repeat } from './repeat.ts';
 export { ClientGone, outsideRequest, type RequestMemory, requestMemory, SMALL_BYTES } from './request-memory.ts';
+export { childId } from './runs/child-id.ts';
 export { type Execution, executionSchema, logSchema, nodeStateSchema } from './runs/execution-schema.ts';
 export { followRun, type NumberedUpdate, parseCursor } from './runs/follow-run.ts';
 export {
@@ -254,7 +255,6 @@ export {
   launchedRunSchema,
 } from './runs/launcher.ts';
 export { MOST_QUARANTINED_LISTED, type QuarantineStatus, quarantineSchema } from './runs/quarantine-view.ts';
-export { childId } from './runs/child-id.ts';
 export { findUnknownOutcome, prepareReuse } from './runs/reuse.ts';
 export {
   keyOfRun,

@@ -69,6 +69,7 @@ export {
   tooManyLabels,
 } from './formats/run-keys.ts';
 export { modelChoice } from './formats/steps/agents/model-keys.ts';
+export { isWorkflowTool } from './formats/steps/agents/team.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
@@ -123,4 +124,3 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
-export { isWorkflowTool } from './formats/steps/agents/team.ts';

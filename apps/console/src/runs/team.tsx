@@ -3,8 +3,8 @@ import { useQuery } from '@tanstack/react-query';
 import { Bot, Sparkles, Workflow, Wrench } from 'lucide-react';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
-import { StateIcon } from '../diagram/node-state.tsx';
 import { useSession } from '../api/session.ts';
+import { StateIcon } from '../diagram/node-state.tsx';
 import { LongList } from '../ui/long-list.tsx';
 import { STATE_OF_STEP } from './node-states.ts';
 import type { LiveStep } from './run-history.ts';
@@ -35,41 +35,52 @@ export function Team({ runId, steps, selected, onSelect }: TeamProps) {
         const child = children.get(step.path);
         const isWaiting = step.ended_at === null && child?.status === 'waiting';
         return (
-<div className="flex size-full">
-          <button
-            type="button"
-            aria-pressed={step.path === selected}
-            onClick={() => onSelect(step)}
-            className="flex min-w-0 flex-1 items-center gap-2 px-3 text-left text-[13px] -outline-offset-2 hover:bg-muted aria-pressed:bg-primary-soft sm:px-5"
-          >
-            {Array.from({ length: depth }, (_, level) => (
-              <span key={level} className="ml-2 h-full shrink-0 border-l border-input sm:w-2" />
-            ))}
-            <StateIcon state={STATE_OF_STEP[isWaiting ? 'waiting' : step.status]} />
-            <span className="min-w-0 flex-1">
-              <span className="flex items-center gap-1.5">
-                <Icon className={`size-3.5 shrink-0 ${kind === 'agent' ? 'text-primary' : 'text-muted-foreground'}`} />
-                <span className={`truncate ${kind === 'agent' ? 'font-semibold' : ''}`}>{titleOf(row)}</span>
-              </span>
-              {isWriting ? (
-                <span className="flex justify-end overflow-hidden text-xs whitespace-nowrap text-primary">
-                  <span className="grow">{step.text.slice(-LONGEST_LINE)}</span>
+          <div className="flex size-full">
+            <button
+              type="button"
+              aria-pressed={step.path === selected}
+              onClick={() => onSelect(step)}
+              className="flex min-w-0 flex-1 items-center gap-2 px-3 text-left text-[13px] -outline-offset-2 hover:bg-muted aria-pressed:bg-primary-soft sm:px-5"
+            >
+              {Array.from({ length: depth }, (_, level) => (
+                <span key={level} className="ml-2 h-full shrink-0 border-l border-input sm:w-2" />
+              ))}
+              <StateIcon state={STATE_OF_STEP[isWaiting ? 'waiting' : step.status]} />
+              <span className="min-w-0 flex-1">
+                <span className="flex items-center gap-1.5">
+                  <Icon
+                    className={`size-3.5 shrink-0 ${kind === 'agent' ? 'text-primary' : 'text-muted-foreground'}`}
+                  />
+                  <span className={`truncate ${kind === 'agent' ? 'font-semibold' : ''}`}>{titleOf(row)}</span>
                 </span>
-              ) : (
-                <span className={`block truncate text-xs ${step.error ? 'text-danger' : 'text-muted-foreground'}`}>
-                  {(step.error?.message ?? (isWaiting ? `Waiting: ${detailOf(row)}` : detailOf(row))).slice(0, LONGEST_LINE)}
+                {isWriting ? (
+                  <span className="flex justify-end overflow-hidden text-xs whitespace-nowrap text-primary">
+                    <span className="grow">{step.text.slice(-LONGEST_LINE)}</span>
+                  </span>
+                ) : (
+                  <span className={`block truncate text-xs ${step.error ? 'text-danger' : 'text-muted-foreground'}`}>
+                    {(step.error?.message ?? (isWaiting ? `Waiting: ${detailOf(row)}` : detailOf(row))).slice(
+                      0,
+                      LONGEST_LINE,
+                    )}
+                  </span>
+                )}
+              </span>
+              {usage && (
+                <span title={describeUsage(usage)} className="text-right text-xs text-muted-foreground tabular-nums">
+                  <span className="block">
+                    {(usage.input_tokens + usage.output_tokens).toLocaleString('en')} tokens
+                  </span>
+                  {usage.cost !== undefined && <span className="block">cost {formatCost(usage.cost)}</span>}
                 </span>
               )}
-            </span>
-            {usage && (
-              <span title={describeUsage(usage)} className="text-right text-xs text-muted-foreground tabular-nums">
-                <span className="block">{(usage.input_tokens + usage.output_tokens).toLocaleString('en')} tokens</span>
-                {usage.cost !== undefined && <span className="block">cost {formatCost(usage.cost)}</span>}
-              </span>
+            </button>
+            {child && (
+              <Link to={`/runs/${child.id}`} className="link shrink-0 self-center px-3 text-xs sm:pr-5">
+                Run {shortId(child.id)}
+              </Link>
             )}
-          </button>
-{child && (<Link to={`/runs/${child.id}`} className="link shrink-0 self-center px-3 text-xs sm:pr-5">Run {shortId(child.id)}</Link>)}
-</div>
+          </div>
         );
       }}
     </LongList>

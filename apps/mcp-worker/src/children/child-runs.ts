@@ -41,7 +41,8 @@ import {
   checkInput,
   chooseJob,
   inputSchemaOf,
-  isWorkflowTool, listBlocks,
+  isWorkflowTool,
+  listBlocks,
   messageOf,
   type Plan,
   splitJob,
@@ -187,7 +188,12 @@ export class ChildRuns {
    * A child may go on from an unknown outcome, and then fail for another cause. A model that was told only of that cause
    * might run the workflow again, and so repeat the call.
    */
-  async #forModel(call: ParentCall, { namespace }: RunKey, child: StoredRun, outcome: RemoteOutcome): Promise<RemoteOutcome> {
+  async #forModel(
+    call: ParentCall,
+    { namespace }: RunKey,
+    child: StoredRun,
+    outcome: RemoteOutcome,
+  ): Promise<RemoteOutcome> {
     const isPlain = outcome.kind === 'error' || (outcome.kind === 'refused' && !outcome.uncertain);
     if (!isPlain || child.status !== 'failed' || !isWorkflowTool(call.path)) return outcome;
     const path = await findUnknownOutcome({ store: this.runs, plans: this.plans }, namespace, child);
@@ -252,7 +258,11 @@ export class ChildRuns {
         callers,
         lineage,
         traceparent: request.traceparent,
-        retry: await this.#reuseEarlierChild(namespace, predecessor(parent, request), request.origin?.run === undefined),
+        retry: await this.#reuseEarlierChild(
+          namespace,
+          predecessor(parent, request),
+          request.origin?.run === undefined,
+        ),
       };
       for (let holderId = await this.runs.create(run); holderId !== null; holderId = await this.runs.create(run)) {
         const follower = {
@@ -398,7 +408,11 @@ export class ChildRuns {
     const { round, before, differs } = origin;
     if (found) return prepareReuse({ store: this.runs, plans }, namespace, found, { differs, fromStart });
     if (round > 0) return this.#reuseEarlierChild(namespace, { ...origin, round: round - 1 }, fromStart);
-    return this.#reuseEarlierChild(namespace, before && { run: origin.run, ...before, differs: differs ?? before.differs }, fromStart);
+    return this.#reuseEarlierChild(
+      namespace,
+      before && { run: origin.run, ...before, differs: differs ?? before.differs },
+      fromStart,
+    );
   }
 
   #cancel(run: RunKey, compensate = true): Promise<boolean> {
@@ -418,7 +432,6 @@ function unknownWorkflow(id: string): Unprepared {
   const message = `There is no workflow with the id "${id}". Put it in a workflows folder, or register it with belay workflows push.`;
   return { kind: 'refused', code: 'unknown_workflow', message };
 }
-
 
 const undoing = new WeakMap<Plan, boolean>();
 

@@ -46,7 +46,11 @@ export async function prepareReuse(
 }
 
 /** The path of a call that may have had its effect, and whose step ended without learning whether it had. */
-export async function findUnknownOutcome(sources: Sources, namespace: string, run: StoredRun): Promise<string | undefined> {
+export async function findUnknownOutcome(
+  sources: Sources,
+  namespace: string,
+  run: StoredRun,
+): Promise<string | undefined> {
   const { steps } = await replay(sources, namespace, run);
   return [...steps.values()].find(
     ({ calls, end }) => calls !== undefined && !NO_EFFECT.includes(calls) && end?.error?.outcome === 'unknown',

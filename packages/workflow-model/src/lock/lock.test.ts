@@ -119,7 +119,9 @@ describe('a lock', () => {
     const team = (tool) => `name: team
 agents: {lead: {tools: ["agent:clerk", "workflow:other"]}, clerk: {tools: [shop.${tool}]}}
 steps: [{id: s, type: agent, agent_id: lead, prompt: hi}]`;
-    expect(Object.keys(buildLock([inspect(team('pay')).plan], shop(order, pay), known).servers.shop.tools)).toEqual(['pay']);
+    expect(Object.keys(buildLock([inspect(team('pay')).plan], shop(order, pay), known).servers.shop.tools)).toEqual([
+      'pay',
+    ]);
     expect(check(team('pay')).errors).toEqual([]);
     expect(check(team('unused')).errors).toMatchObject([{ path: 'agents.clerk.tools[0]' }]);
   });

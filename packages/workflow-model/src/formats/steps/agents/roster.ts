@@ -105,7 +105,9 @@ export class Roster {
   get needs(): Pick<Plan, 'models' | 'providerOptions' | 'offers' | 'peers'> {
     const speakers = [...this.#agents].filter(([id]) => this.#speakers.has(null) || this.#speakers.has(id));
     const models = [...new Set(speakers.flatMap(([, { written }]) => written?.model ?? null))];
-    const providerOptions = speakers.map(([, { written }]) => written?.provider_options).filter((set) => set !== undefined);
+    const providerOptions = speakers
+      .map(([, { written }]) => written?.provider_options)
+      .filter((set) => set !== undefined);
     return {
       ...(models.length > 0 && { models }),
       ...(providerOptions.length > 0 && { providerOptions }),

@@ -17,10 +17,17 @@ const { api, withKey, database } = await stackForFile({
 const gated = (id) => ({ ...chain(node('pay', 'effect', {}, { requires_approval: true })), id });
 const stranger = await withKey(SCOPES, { namespace: 'other' });
 await api.ok('POST', '/workflows', { ...chain(node('a', 'read')), id: 'reads' });
+const talk = { id: 'talk', type: 'a2a', agent: 'peer', message: 'Hello', thread: '${{ run.id }}' };
+await api.ok('POST', '/workflows', steps('talks', talk));
 const { id: guide } = await api.ok('POST', '/workflows', { name: 'A guide' });
 
-/** Something of each kind that belongs to the default namespace. */
-async function belongings() {
+async function newThread() {
+  const { id } = await api.ok('POST', '/runs?wait=30', { workflow_id: 'talks' });
+  return (await api.ok('GET', `/threads/${id}`)).id;
+}
+
+/** Something of each kind that belongs to the default namespace. A thread is made only for a route that needs one. */
+async function belongings(route = '') {
   const workflow = `w-${randomUUID()}`;
   await api.ok('POST', '/workflows', gated(workflow));
   const run = (await api.ok('POST', '/runs?wait=30', { workflow_id: workflow })).id;
@@ -28,7 +35,7 @@ async function belongings() {
   const [{ id: item }] = await api.items(run);
   const { id: key } = await api.ok('POST', '/keys', { name: 'spare', scopes: ['read'] });
   const { id: ownGuide } = await api.ok('POST', '/workflows', { name: `Guide ${workflow}` });
-  return { workflow, guide: ownGuide, run, ended, item, key };
+  return { workflow, guide: ownGuide, run, ended, item, key, thread: route.includes('/threads') && (await newThread()) };
 }
 
 /** Leaves the database as a gateway does that dies before it has kept its replies. */
@@ -56,6 +63,9 @@ const ROUTES = {
     id: 'ended',
     body: () => ({ from_step: 'a' }),
   },
+  'GET /threads': { scopes: ['read'], other: 'unlisted', lists: 'thread' },
+  'GET /threads/{id}': { scopes: ['read'], other: 'absent', id: 'thread' },
+  'DELETE /threads/{id}': { scopes: ['write'], other: 'absent', mutates: true, id: 'thread' },
   'GET /work-items': { scopes: ['read'], other: 'unlisted', lists: 'item' },
   'GET /work-items/{id}': { scopes: ['read'], other: 'absent', id: 'item' },
   'POST /work-items/{id}/complete': {
@@ -146,9 +156,6 @@ const SIGNED = ['POST /hooks/{workflow_id}', 'POST /slack/actions'];
 /** These would hold up every other test's runs: quarantine.test.ts has their refusals. */
 const QUARANTINE = ['POST /quarantine', 'POST /quarantine/release'];
 
-/** These need a model: threads.test.ts has their refusals. */
-const THREADS = ['GET /threads', 'GET /threads/{id}', 'DELETE /threads/{id}'];
-
 /** These need a provider: oauth.test.ts has their refusals. */
 const LOGINS = ['POST /oauth/logins', 'GET /oauth/logins/{id}', 'DELETE /oauth/grants/{server}'];
 
@@ -158,7 +165,7 @@ test('the table has every route of the API, and only those that change something
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
   expect(new Set(operations.map(({ name }) => name))).toEqual(
-    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, ...SIGNED, ...LOGINS, ...THREADS]),
+    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, ...SIGNED, ...LOGINS]),
   );
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([
@@ -191,7 +198,7 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
   };
 
   test("refuses no key, a wrong key, a key without the scope and another namespace's key", async () => {
-    const own = { ...(await belongings()), server: 'private' };
+    const own = { ...(await belongings(name)), server: 'private' };
     for (const key of ['', 'not-a-key-of-this-server']) {
       expect(await send(apiAt(api.url, key), own)).toMatchObject({ status: 401, body: { code: 'unauthorized' } });
     }
@@ -213,7 +220,7 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
 
   if (!route.mutates) return;
   test('gives the first reply again for the same idempotency key', async () => {
-    const own = await belongings();
+    const own = await belongings(name);
     const headers = { 'idempotency-key': randomUUID() };
     const [first, again] = [await send(api, own, headers), await send(api, own, headers)];
     const { key: _shownOnce, ...replayed } = first.body || {};
@@ -221,14 +228,14 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
     expect([again.status, again.body || {}]).toEqual([first.status, replayed]);
     // A request that names nothing has no other to be mistaken for.
     if (!route.id && !route.body) return;
-    expect(await send(api, await belongings(), headers)).toMatchObject({
+    expect(await send(api, await belongings(name), headers)).toMatchObject({
       status: 422,
       body: { code: 'idempotency_key_reused' },
     });
   });
 
   test('gives the first reply again after a crash between its effect and the record of it', async () => {
-    const own = await belongings();
+    const own = await belongings(name);
     const headers = { 'idempotency-key': randomUUID() };
     const first = await send(api, own, headers);
     await forgetReplies();

@@ -61,6 +61,7 @@ const WORKFLOWS = {
     mcp_tools: ['ledger-read'],
     jobs: { look: { steps: [{ name: 'read', tool: 'ledger-read' }] } },
   },
+  talks: steps('talks', { id: 'talk', type: 'a2a', agent: 'parrot', message: 'Hello', thread: '${{ run.id }}' }),
   replaced: steps('replaced', END),
   deleted: steps('deleted', END),
 };
@@ -96,6 +97,8 @@ async function prepareOperations(key) {
   const [completed, failed, waiting, cancelled, toCancel, toAnswer, toHandOff] = await Promise.all(
     ['reads', 'fails', 'asks', 'asks', 'asks', 'asks', 'asks'].map(start),
   );
+  await Promise.all(['talks', 'talks'].map(start));
+  const [thread, spareThread] = await api.ok('GET', '/threads');
   const closedItem = await itemOf(cancelled);
   await api.ok('POST', `/runs/${cancelled}/cancel`);
   const firstFile = async (folder) => ({ path: { filename: [(await api.ok('GET', `/workflows/${folder}`))[0].file] } });
@@ -121,6 +124,8 @@ async function prepareOperations(key) {
     getWorkItem: { path: { id: [await itemOf(waiting), closedItem] } },
     completeWorkItem: { path: { id: [await itemOf(toAnswer), closedItem] }, bodies: [{ output: { approved: true } }] },
     handOffWorkItem: { path: { id: [await itemOf(toHandOff), closedItem] }, bodies: [{ to: 'parrot' }] },
+    getThread: { path: { id: [thread.id, thread.name] } },
+    deleteThread: { path: { id: [spareThread.id] } },
     getExample: await firstFile('examples'),
     getTemplate: await firstFile('templates'),
     createWorkflow: { bodies: [steps('created', END)] },

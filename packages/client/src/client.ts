@@ -257,8 +257,8 @@ export function createClient(options: ClientOptions) {
       /** `limit` and `after` count exchanges. Pass the reply's `next` as `after` for more. */
       get: async (id: string, query: { readonly after?: number; readonly limit?: number } = {}) =>
         http.json<Thread>('GET', `/threads/${segment(id)}`, { query }),
-      delete: async (id: string) => {
-        await http.send('DELETE', `/threads/${segment(id)}`);
+      delete: async (id: string, call?: RequestOptions) => {
+        await http.send('DELETE', `/threads/${segment(id)}`, call);
       },
     },
     toolsets: {

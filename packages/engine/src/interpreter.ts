@@ -13,7 +13,7 @@ import {
   schemaProblems,
   weigh,
 } from '@belay/workflow-model';
-import { leaveThread } from './blocks/thread.ts';
+import { leaveThread } from './leave-thread.ts';
 import type { Command } from './commands.ts';
 import type { Signal } from './events.ts';
 import { returnPermits } from './permits.ts';

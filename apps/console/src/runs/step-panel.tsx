@@ -1,5 +1,6 @@
 import { RotateCcw, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
+import { StepThreadLink } from '../threads/thread-links.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code.tsx';
@@ -82,6 +83,7 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
           ))}
         </ol>
       )}
+      {step && <StepThreadLink step={step} visits={visits} />}
       {step && <Details key={step.path} step={step} />}
       {step && onRetry && !/:(undo|settle|probe)$/.test(step.id) && (
         <Button onClick={() => onRetry(step)}>

@@ -15,6 +15,8 @@ const AgentPage = lazy(() => import('../gateway/agent-page.tsx'));
 const PAGES = [
   { path: 'runs', Component: RunList },
   { path: 'runs/:id', Component: lazy(() => import('../runs/run-page.tsx')) },
+  { path: 'threads', Component: lazy(() => import('../threads/thread-list.tsx')) },
+  { path: 'threads/:id', Component: lazy(() => import('../threads/thread-page.tsx')) },
   { path: 'inbox', Component: lazy(() => import('../inbox/inbox.tsx')) },
   { path: 'gateway', Component: lazy(() => import('../gateway/gateway.tsx')) },
   { path: 'gateway/toolsets/:name', Component: lazy(() => import('../gateway/toolset-page.tsx')) },

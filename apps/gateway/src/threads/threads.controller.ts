@@ -1,4 +1,5 @@
 import {
+  Idempotency,
   type Principal,
   pageOf,
   RunStore,
@@ -13,7 +14,7 @@ import { Controller, Delete, Get, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageByName, pageByNumber, sendPage } from '../http/paging.ts';
 import { columnText } from '../http/validation.ts';
 
@@ -28,7 +29,7 @@ const listQuery = pageByName.extend({
 
 @Controller('threads')
 export class ThreadsController {
-  constructor(private readonly runs: RunStore) {}
+  constructor(private readonly runs: RunStore, private readonly idempotency: Idempotency) {}
 
   @Get()
   @Operation({
@@ -69,10 +70,18 @@ export class ThreadsController {
   }
 
   @Delete(':id')
-  @Operation({ id: 'deleteThread', summary: 'Delete a thread that no step is using', scopes: ['write'], status: 204 })
-  async delete(@Caller() caller: Principal, @Param('id') id: string) {
+  @Operation({ id: 'deleteThread', summary: 'Delete a thread that no step is using', scopes: ['write'], status: 204, mutates: true })
+  async delete(@Caller() caller: Principal, @Param('id') id: string, @IdempotencyKey() key: string | undefined) {
+    await this.idempotency.once(caller, key, {
+      request: ['delete thread', id],
+      carryOut: (operationId) => this.#delete(caller, id, operationId),
+      recover: async (operationId) => (await this.runs.threads.wasDeletedBy(caller.namespace, operationId)) || undefined,
+    });
+  }
+
+  async #delete(caller: Principal, id: string, operationId: string): Promise<true> {
     const thread = await this.#find(caller.namespace, id);
-    if (await this.runs.threads.delete(caller.namespace, thread, caller)) return;
+    if (await this.runs.threads.delete(caller.namespace, thread, caller, operationId)) return true;
     const { heldBy } = await this.#find(caller.namespace, thread.id);
     const user = heldBy === null ? 'A run' : `The run ${heldBy}`;
     throw new BelayError(

@@ -1,16 +1,15 @@
 // Gives a call what its thread remembers. That is read just before the call is sent, and never enters the journal.
 
-import { type CallOutcome, isTurnRequest } from '@belay/engine';
+import { type CallOutcome, isTurnRequest, type SendCall } from '@belay/engine';
 import type { CallRequest, PreparedCall } from '@belay/runtime';
-import type { Shortening } from '@belay/workflow-model';
+import type { CallTarget, ConversationPlace, Shortening, TurnResult } from '@belay/workflow-model';
 import { throughOutages } from '../through-outages.ts';
 import type { Sender, WorkerContext } from '../worker-context.ts';
-import type { ReadyCall } from './send-call.ts';
 
 export function withThread(
   context: WorkerContext,
   sender: Sender,
-  { target, prepared, command }: ReadyCall,
+  { target, prepared, command }: { target: CallTarget; prepared: PreparedCall; command: SendCall },
 ): PreparedCall {
   if (target.kind === 'model' && command.arguments.thread)
     return { ...prepared, send: (request) => sendWithPast(context, sender, prepared, request) };
@@ -31,17 +30,32 @@ async function sendWithPast(
   const changes = await throughOutages(() => threads.compaction(namespace, thread), request.signal);
   const context: Shortening = Object.assign({}, ...changes.map((text) => JSON.parse(text)), turn.context);
   const skipped = context.summarised?.message ?? 0;
-  const bodies = await throughOutages(
+  const { bodies, bytes } = await throughOutages(
     () => threads.past(namespace, thread, skipped, runLimits.runBytes),
     request.signal,
   );
-  if (!bodies) {
-    const message = `The thread's messages are past ${runLimits.runBytes} bytes (limits.run_size). Raise that, or delete the thread ${thread.id}.`;
-    return { kind: 'refused', code: 'limit_exceeded', message };
+  const send = (shortening: Shortening) => {
+    const past = bodies.map((body) => JSON.parse(body));
+    return prepared.send({ ...request, arguments: { ...turn, past, past_skipped: skipped, context: shortening } });
+  };
+  const sizes = bodies.map((body) => Buffer.byteLength(body));
+  if (sizes.reduce((sum, size) => sum + size, 0) >= bytes) return send(context);
+
+  // The thread is too large to read at once, though the model may have room: results that it is no longer sent are still
+  // stored. So the oldest entries are summarised, until half of the limit is free.
+  if (turn.summarise) {
+    const message = Math.min(context.summarise_to?.message ?? Infinity, skipped + bodies.length);
+    return send({ ...context, summarise_to: { message: Math.max(message, skipped + 1), turn: 0 } });
   }
-  const past = bodies.map((body) => JSON.parse(body));
-  // A summary may reach into this step's own turns, and then it covers every entry.
-  return prepared.send({ ...request, arguments: { ...turn, past, past_skipped: skipped, context } });
+  let [count, left] = [0, bytes];
+  while (count < sizes.length && left > runLimits.runBytes / 2) left -= sizes[count++] ?? 0;
+  return { kind: 'result', value: summariseFirst({ message: skipped + count, turn: 0 }) };
+}
+
+function summariseFirst(goal: ConversationPlace): TurnResult {
+  const empty = { model: '', text: '', answer: null, tool_calls: [], failure: null, output_tokens: 0, messages: [] };
+  const postponed = 'The thread is larger than limits.run_size, so its oldest messages are summarised first.';
+  return { ...empty, postponed, context: { summarise_to: goal } };
 }
 
 async function sendInContext(

@@ -294,6 +294,18 @@ test.each([
   expect(agent.requests).toHaveLength(times);
 });
 
+test("a step whose agent has forgotten the thread's context starts a new one", async () => {
+  const agent = await agentWith(face(), ({ params }) =>
+    params.message.contextId
+      ? { error: { code: -32_602, message: 'Unknown contextId' } }
+      : { result: { task: taskIn('completed') } },
+  );
+  const kept = [];
+  const remoteContext = { id: 'old', keep: (id) => kept.push(id) };
+  const outcome = await agent.call({ remoteContext });
+  expect([outcome.kind, kept]).toEqual(['result', ['c']]);
+});
+
 test("a relayed task that completes as it is cancelled does not show its agent's address", async () => {
   const agent = await agentWith(face(), ({ method }) => {
     const artifacts = [{ parts: [{ text: `See http://127.0.0.1:${agent.port}/docs` }] }];

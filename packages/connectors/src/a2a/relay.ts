@@ -16,6 +16,7 @@ import {
 import { isJsonObject, type Json, type JsonObject, jsonEquals, weigh } from '@belay/workflow-model';
 import { failureIn } from '../failure.ts';
 import { AgentClient, type OutgoingMessage, type Reply, type Transport } from './agent-client.ts';
+import { isUnknownContext } from './task-conversation.ts';
 import { Concealment } from './concealment.ts';
 import type { KnownAgent } from './directory.ts';
 import {
@@ -33,9 +34,6 @@ import type { TaskStream } from './task-streams.ts';
 
 /** Progress notes that came and went between two polls are found in the history. */
 const HISTORY_LENGTH = 100;
-/** A refusal of the context's id. One such as "context length exceeded" comes after the agent has taken the message. */
-const UNKNOWN_CONTEXT =
-  /refused: .*(context[ _-]?id|(unknown|invalid|no such) context(?![ _-]?(length|window|size))|\bcontext\b.{0,80}(not found|not exist))/is;
 /** Someone may be watching, so the pause between polls is this share of a step's. */
 const PAUSE_SHARE = 0.4;
 const SHORTEST_PAUSE_MS = 100;
@@ -144,9 +142,7 @@ export class RelayClient extends AgentClient {
     const message = { ...given, ...metadataIn(this.#arguments), ...requestIn(this.#arguments) };
     const contextId = textIn(this.#arguments, 'context_id');
     return super.send({ ...message, ...(contextId && { contextId }) }, this.#wantsStream).catch((error: unknown) => {
-      const failure = failureIn(error);
-      if (failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message))
-        return super.send(message, this.#wantsStream);
+      if (isUnknownContext(error)) return super.send(message, this.#wantsStream);
       throw error;
     });
   }

@@ -48,7 +48,12 @@ export async function startTask(
 ): Promise<CallOutcome> {
   const messageId = messageIdOf(request);
   const { remoteContext } = request;
-  const reply = await client.send({ messageId, parts, ...(remoteContext?.id && { contextId: remoteContext.id }) });
+  const known = remoteContext?.id;
+  // An agent that has forgotten the context makes a new one. Otherwise no later step could use the thread.
+  const reply = await client.send({ messageId, parts, ...(known && { contextId: known }) }).catch((error: unknown) => {
+    if (known && isUnknownContext(error)) return client.send({ messageId, parts });
+    throw error;
+  });
   const given = 'task' in reply ? reply.task.contextId : textIn(reply.message.written, 'contextId');
   if (given !== '') remoteContext?.keep(given);
   if ('message' in reply) {
@@ -65,6 +70,15 @@ export async function startTask(
     return unreadableReply(client.source, status.fault);
   if (id === '') return unreadableReply(client.source, "its task's id is missing");
   return pending({ task: id, context: contextId, ownId, since: Date.now(), answers: 0, handoff }, status);
+}
+
+/** A refusal of the context's id. One such as "context length exceeded" comes after the agent has taken the message. */
+const UNKNOWN_CONTEXT =
+  /refused: .*(context[ _-]?id|(unknown|invalid|no such) context(?![ _-]?(length|window|size))|\bcontext\b.{0,80}(not found|not exist))/is;
+
+export function isUnknownContext(error: unknown): boolean {
+  const failure = failureIn(error);
+  return failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message);
 }
 
 export function hasOutcome(status: TaskStatus): status is RemoteOutcome {

@@ -8,9 +8,8 @@ import { asText, BelayError, isJsonObject, type ThreadBlock, threadNameFault } f
 import type { LeaveThread, TakeThread } from '../commands.ts';
 import type { ThreadAnswer } from '../events.ts';
 import type { BlockModule, Interpreter } from '../interpreter.ts';
-import { childPath } from '../paths.ts';
 import { present } from '../plan-index.ts';
-import type { Frame, ThreadHold } from '../state.ts';
+import type { Frame } from '../state.ts';
 
 type ThreadProgress = { readonly command: TakeThread | LeaveThread; readonly isAsking: boolean };
 
@@ -42,19 +41,7 @@ export const thread: BlockModule<ThreadBlock, ThreadProgress> = {
   outstanding: (_block, { progress }) => (progress.isAsking ? progress.command : undefined),
 };
 
-/** Called as a flow that has asked for a thread is removed. Only one that completed adds to the thread. */
-export function leaveThread(
-  interpreter: Interpreter,
-  holder: string,
-  { block, entry }: ThreadHold,
-  hasCompleted: boolean,
-): void {
-  const frame = { block, path: childPath(holder, 'leave_thread'), parent: null, slot: 0, progress: null };
-  interpreter.state.frames = interpreter.state.frames.set(frame.path, frame);
-  ask(interpreter, frame, { type: 'leave_thread', path: frame.path, holder, entry: hasCompleted ? entry : undefined });
-}
-
-function ask(interpreter: Interpreter, frame: Frame, command: ThreadProgress['command']): void {
+function ask(interpreter: Interpreter, frame: Frame, command: TakeThread): void {
   interpreter.update(frame, { progress: { command, isAsking: true }, working: true });
   interpreter.commands.push(command);
 }

@@ -54,8 +54,16 @@ export interface ThreadStore {
   holders(run: RunKey): Promise<string[]>;
   /** The changes to a thread's `Shortening` that still count at a position, oldest first, as JSON text. */
   compaction(namespace: string, thread: ThreadPosition): Promise<string[]>;
-  /** The bodies of the agents' entries up to a position, but for the first `skip`. Null if they are larger than `mostBytes`. */
-  past(namespace: string, thread: ThreadPosition, skip: number, mostBytes: number): Promise<string[] | null>;
+  /**
+   * The agents' entries up to a position, but for the first `skip`. `bytes` is the size of them all. `bodies` are the
+   * oldest that fit in `mostBytes`, and at least one.
+   */
+  past(
+    namespace: string,
+    thread: ThreadPosition,
+    skip: number,
+    mostBytes: number,
+  ): Promise<{ bodies: string[]; bytes: number }>;
   /** The contextId that an A2A agent last gave the step's thread. Null if the step has no thread. */
   remoteContext(run: RunKey, holder: string, peer: string): Promise<{ id: string | undefined } | null>;
   /** It becomes the thread's only if the step succeeds. */
@@ -66,5 +74,6 @@ export interface ThreadStore {
   /** Stops early at `PAGE_BYTES`. */
   entries(namespace: string, id: string, after: number, limit: number): Promise<StoredThreadEntry[]>;
   /** False if it is gone or in use. */
-  delete(namespace: string, thread: StoredThread, actor: Actor): Promise<boolean>;
+  delete(namespace: string, thread: StoredThread, actor: Actor, operationId: string): Promise<boolean>;
+  wasDeletedBy(namespace: string, operationId: string): Promise<boolean>;
 }

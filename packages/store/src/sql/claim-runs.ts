@@ -12,6 +12,13 @@ const STORED_BYTES = `
     WHERE run_id = r.id AND seq > COALESCE((SELECT seq FROM snapshots WHERE run_id = r.id), 0))
   + (SELECT COALESCE(sum(octet_length(event)), 0) FROM inbox WHERE run_id = r.id AND seq > r.inbox_consumed)`;
 
+/** A retry stays in the A2A conversation of its first attempt, and so on the same threads. */
+const FIRST_ATTEMPT = `CASE WHEN r.retry_of IS NULL THEN r.id ELSE (
+  WITH RECURSIVE attempts(id, earlier) AS (
+    SELECT r.id, r.retry_of UNION ALL SELECT earlier, (SELECT retry_of FROM runs WHERE id = a.earlier) FROM attempts a WHERE earlier IS NOT NULL
+  ) SELECT id FROM attempts WHERE earlier IS NULL
+) END`;
+
 // Only a ready run can be claimed, so a repeated or stale wake does nothing. Runs are locked in id order. The claim
 // raises the run's semantics version to this one's, so that workers of an older version can no longer take it.
 const CLAIM_RUNS = {
@@ -28,7 +35,9 @@ const CLAIM_RUNS = {
     RETURNING w.n::int, r.id AS "runId", r.namespace, r.epoch, r.plan_hash AS "planHash", r.job, r.recoveries,
       r.ancestors, r.parent_call AS "parentCall", r.started_by AS "startedBy", r.started_by_id AS "startedById",
       r.workflow_id AS "workflowId", r.idempotency_key IS NOT NULL AS "mayBeFollowed", r.queue IS NOT NULL AS "hasQueue",
-      CASE WHEN r.journal_seq = 0 THEN (SELECT COALESCE(t.conversation, t.context_id) FROM tasks t WHERE t.run_id = r.id AND NOT t.joined LIMIT 1) END AS "contextId",
+      CASE WHEN r.journal_seq = 0 THEN (
+        SELECT COALESCE(t.conversation, t.context_id) FROM tasks t WHERE t.run_id = ${FIRST_ATTEMPT} AND NOT t.joined LIMIT 1
+      ) END AS "contextId",
       CASE WHEN r.parent_call IS NOT NULL THEN (
         SELECT min(CASE WHEN b.cost IS NULL THEN 'tokens' ELSE 'cost' END) FROM budgets b WHERE b.run_id = ANY(r.ancestors)
       ) END AS "budgetAbove",

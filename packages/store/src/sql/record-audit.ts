@@ -23,6 +23,10 @@ import type { Database } from '../database.ts';
 export const recordAudit = (entry: string, rows: string) =>
   recordAudits(`SELECT changed.*, ${entry}::text[] FROM (${rows}) changed`);
 
+/** SQL for the id of an entry that has `once`. */
+export const auditIdOf = (namespace: string, action: string, once: string) =>
+  `left(encode(sha256(convert_to(${namespace} || '/' || ${action} || '/' || ${once}, 'UTF8')), 'hex'), 32)::uuid`;
+
 /**
  * As `recordAudit`, for `rows` that bring their own entries as a fourth column. The id of an entry with `once` follows
  * from that, so the primary key drops a repeat. The clock is read after any wait for a lock, which keeps changes to one
@@ -32,7 +36,7 @@ export const recordAudits = (rows: string) => `
   INSERT INTO audit_entries (id, namespace, at, actor, action, target, details, run_id, workflow_id)
   SELECT
     COALESCE(
-      left(encode(sha256(convert_to(namespace || '/' || entry[2] || '/' || entry[5], 'UTF8')), 'hex'), 32)::uuid,
+      ${auditIdOf('namespace', 'entry[2]', 'entry[5]')},
       gen_random_uuid()
     ),
     namespace, date_trunc('milliseconds', clock_timestamp()), entry[1], entry[2], entry[3], entry[4], run_id::uuid, workflow_id

@@ -10,7 +10,7 @@ import {
   type ThreadStore,
 } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { recordAudit, valueOfEntry } from '../sql/record-audit.ts';
+import { auditIdOf, recordAudit, valueOfEntry } from '../sql/record-audit.ts';
 
 const TAKE = {
   name: 'take-thread',
@@ -45,10 +45,14 @@ const COMPACTION = {
 const PAST = {
   name: 'read-thread-past',
   text: `
-    SELECT CASE WHEN sum(octet_length(body)) OVER () <= $5::float8 THEN body END AS body FROM (
-      SELECT position, body FROM thread_entries
-      WHERE thread_id = $2 AND namespace = $1 AND position <= $3 AND peer IS NULL ORDER BY position OFFSET $4
-    ) wanted ORDER BY position`,
+    SELECT body, bytes FROM (
+      SELECT position, body, row_number() OVER oldest AS number, sum(octet_length(body)) OVER oldest AS so_far,
+        (sum(octet_length(body)) OVER ())::float8 AS bytes
+      FROM (
+        SELECT position, body FROM thread_entries
+        WHERE thread_id = $2 AND namespace = $1 AND position <= $3 AND peer IS NULL ORDER BY position OFFSET $4
+      ) wanted WINDOW oldest AS (ORDER BY position)
+    ) sized WHERE number = 1 OR so_far <= $5::float8 ORDER BY position`,
 };
 
 const REMOTE_CONTEXT = {
@@ -90,11 +94,17 @@ const ENTRIES = {
     ) page WHERE bytes <= ${PAGE_BYTES} OR position = $3 + 1 ORDER BY position`,
 };
 
+/** A deleted thread leaves only its audit entry, so that is what tells a repeated request that it is done. */
+const deletionBy = (operation: string) =>
+  `SELECT FROM audit_entries WHERE id = ${auditIdOf('$1::text', "'thread.deleted'", `${operation}::text`)} AND namespace = $1`;
+const WAS_DELETED = { name: 'read-thread-deletion', text: deletionBy('$2') };
+
 const DELETE = {
   name: 'delete-thread',
   text: `
     WITH deleted AS MATERIALIZED (
-      SELECT namespace, workflow_id, delete_thread(id, 'infinity') AS is_done FROM threads WHERE id = $2 AND namespace = $1
+      SELECT namespace, workflow_id, delete_thread(id, 'infinity') AS is_done FROM threads
+      WHERE id = $2 AND namespace = $1 AND NOT EXISTS (${deletionBy('$4')})
     ), audit AS (${recordAudit('$3', 'SELECT namespace, NULL::uuid, workflow_id FROM deleted WHERE is_done')})
     SELECT FROM deleted WHERE is_done`,
 };
@@ -130,8 +140,9 @@ export function threadStore(database: Database): ThreadStore {
         (row) => row.compaction,
       ),
     async past(namespace, { id, position }, skip, mostBytes) {
-      const rows = await database.query<{ body: string | null }>(PAST, [namespace, id, position, skip, mostBytes]);
-      return rows[0]?.body === null ? null : rows.flatMap(({ body }) => body ?? []);
+      const values = [namespace, id, position, skip, mostBytes];
+      const rows = await database.query<{ body: string; bytes: number }>(PAST, values);
+      return { bodies: rows.map(({ body }) => body), bytes: rows[0]?.bytes ?? 0 };
     },
     async remoteContext(run, holder, peer) {
       const [row] = await database.query<{ id: string | null }>(REMOTE_CONTEXT, [holdOf(run, holder), peer]);
@@ -154,9 +165,12 @@ export function threadStore(database: Database): ThreadStore {
       ]);
     },
     entries: (namespace, id, after, limit) => database.query<StoredThreadEntry>(ENTRIES, [namespace, id, after, limit]),
-    async delete(namespace, { id, name, workflowId, length }, actor) {
-      const entry = auditEntry(actor, 'thread.deleted', id, { name, workflow_id: workflowId, exchanges: length });
-      return (await database.query(DELETE, [namespace, id, valueOfEntry(entry)])).length > 0;
+    async delete(namespace, { id, name, workflowId, length }, actor, operationId) {
+      const details = { name, workflow_id: workflowId, exchanges: length };
+      const entry = valueOfEntry(auditEntry(actor, 'thread.deleted', id, details, operationId));
+      return (await database.query(DELETE, [namespace, id, entry, operationId])).length > 0;
     },
+    wasDeletedBy: async (namespace, operationId) =>
+      (await database.query(WAS_DELETED, [namespace, operationId])).length > 0,
   };
 }

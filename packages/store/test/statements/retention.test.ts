@@ -178,3 +178,16 @@ test('a tool call outlives its run only if nobody said what its outcome was', as
   await db.sql("UPDATE tool_calls SET run_deleted_at = run_deleted_at - interval '2 days'");
   expect([await retention.expireToolCalls(DAY, 100), (await db.sql('SELECT FROM tool_calls')).length]).toEqual([1, 1]);
 });
+
+test('a thread goes with its entries once it has been idle for that long, unless a step has it', async () => {
+  await db.sql(`
+    INSERT INTO threads SELECT gen_random_uuid(), 'default', 'w', true, name, 1, now() - interval '9 days', now() - idle::interval
+    FROM (VALUES ('idle', '2 days'), ('held', '2 days'), ('recent', '1 hour')) given(name, idle);
+    INSERT INTO thread_entries (thread_id, position, namespace, key, seen, run_id, path, body, created_at)
+    SELECT id, 1, namespace, id, 0, id, 'ask', name, created_at FROM threads;
+    INSERT INTO thread_holds (id, namespace, thread_id, name, run_id, holder, path)
+    SELECT id, namespace, id, name, id, 'ask', 'ask/thread' FROM threads WHERE name = 'held'`);
+  expect([await retention.expireThreads(DAY, 100), await retention.expireThreads(DAY, 100)]).toEqual([1, 0]);
+  const kept = await db.sql('SELECT name, body FROM threads FULL JOIN thread_entries ON thread_id = id ORDER BY body');
+  expect(kept).toEqual(['held', 'recent'].map((name) => ({ name, body: name })));
+});

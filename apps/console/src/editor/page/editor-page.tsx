@@ -4,6 +4,7 @@ import { isRefusal } from '../../api/query-client.ts';
 import { useSession } from '../../api/session.ts';
 import { StartRunDialog } from '../../runs/start-run-dialog.tsx';
 import { useAddress } from '../../shell/use-address.ts';
+import { WorkflowThreadsLink } from '../../threads/thread-links.tsx';
 import { Badge } from '../../ui/badge.tsx';
 import { Breadcrumb } from '../../ui/breadcrumb.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -86,6 +87,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
           </Breadcrumb>
         </div>
         {views.length > 1 && <Tabs label="View" tabs={views} value={view} onChange={(id) => change({ view: id })} />}
+        {subject.id !== undefined && <WorkflowThreadsLink id={subject.id} />}
         <div className="flex">
           <Button variant="ghost" size="icon" aria-label="Undo" disabled={past.length === 0} onClick={draft.undo}>
             <Undo2 />

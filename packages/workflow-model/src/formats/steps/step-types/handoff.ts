@@ -78,7 +78,10 @@ export const handoff = stepType(handoffSchema, (written, step) => {
   }
   if (!isOwn) {
     const call = send(step, written);
-    branch(thread ? callOnThread(call, variable(TARGET, ['id']), thread) : call, variable(TARGET, ['is_peer']));
+    // The answer is checked before it joins the thread, since a step that fails must leave no trace there.
+    const { outputSchema } = step.header;
+    const onThread = thread && { ...callOnThread(call, variable(TARGET, ['id']), thread), ...(outputSchema && { outputSchema }) };
+    branch(onThread ?? call, variable(TARGET, ['is_peer']));
   }
   if (step.header.output !== undefined && (isOwn || id === null)) {
     branch({

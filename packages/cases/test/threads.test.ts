@@ -8,7 +8,7 @@ const source = JSON.stringify({ name: 'Desk', agents: { clerk: {} }, steps: [bot
 const chat = (...texts) => texts.map((content, index) => ({ role: index % 2 ? 'assistant' : 'user', content }));
 
 test('a case gives a thread its earlier messages, and checks what it holds afterwards', async () => {
-  const given = { threads: { c: chat('Hi', 'Hello') }, mocks: { left: 'One', right: 'Two' } };
+  const given = { threads: { c: chat('Hi', 'Hello') }, mocks: { left: { text: 'One' }, right: { text: 'Two' } } };
   const grown = { threads: { c: chat('Hi', 'Hello', 'left', 'One', 'right', 'Two') } };
   const cases = [
     { name: 'grows', ...given, context_id: 'c', expect: grown },

@@ -298,7 +298,7 @@ test("a step whose agent has forgotten the thread's context starts a new one", a
   const agent = await agentWith(face(), ({ params }) =>
     params.message.contextId
       ? { error: { code: -32_602, message: 'Unknown contextId' } }
-      : { result: { task: taskIn('completed') } },
+      : { result: { task: { ...paid.task, contextId: 'c' } } },
   );
   const kept = [];
   const remoteContext = { id: 'old', keep: (id) => kept.push(id) };

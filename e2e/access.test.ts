@@ -35,7 +35,15 @@ async function belongings(route = '') {
   const [{ id: item }] = await api.items(run);
   const { id: key } = await api.ok('POST', '/keys', { name: 'spare', scopes: ['read'] });
   const { id: ownGuide } = await api.ok('POST', '/workflows', { name: `Guide ${workflow}` });
-  return { workflow, guide: ownGuide, run, ended, item, key, thread: route.includes('/threads') && (await newThread()) };
+  return {
+    workflow,
+    guide: ownGuide,
+    run,
+    ended,
+    item,
+    key,
+    thread: route.includes('/threads') && (await newThread()),
+  };
 }
 
 /** Leaves the database as a gateway does that dies before it has kept its replies. */

@@ -19,7 +19,14 @@ const { api, withKey, project, database, server } = await stackForFile({
 });
 const open = await browserForFile(api.url);
 
-const ask = (id = 'ask', more = {}) => ({ id, type: 'agent', agent_id: 'clerk', prompt: '$input.say', thread: '$input.on', ...more });
+const ask = (id = 'ask', more = {}) => ({
+  id,
+  type: 'agent',
+  agent_id: 'clerk',
+  prompt: '$input.say',
+  thread: '$input.on',
+  ...more,
+});
 const desk = (id, ...list) => ({
   ...steps(id, ...list),
   inputs: { say: { type: 'string' }, on: { type: 'string', required: false } },
@@ -120,7 +127,8 @@ test.each([
 ])('%s steps keep one contextId of the other agent for each thread', async (type, fields) => {
   await register(desk(type, { id: 'call', type, ...fields, thread: '$input.on' }));
   peer.messages.length = 0;
-  for (const on of [type, 'another', type, undefined, type]) expect(await tell('hi', on, type)).toMatchObject(COMPLETED);
+  for (const on of [type, 'another', type, undefined, type])
+    expect(await tell('hi', on, type)).toMatchObject(COMPLETED);
   const contexts = peer.messages.map(({ contextId }) => contextId);
   expect(contexts.map((id) => contexts.indexOf(id))).toEqual([0, 1, 0, 3, 0]);
   expect(await said(type)).toHaveLength(6);
@@ -140,14 +148,14 @@ test('an a2a step on a thread is undone, reused and done again as any other is',
   const call = { id: 'call', type: 'a2a', agent: 'peer', message: '$input.say', thread: '$input.on' };
   const boom = { id: 'boom', type: 'workflow', workflow_id: 'missing' };
   await register(desk('undoes', { ...call, compensate: { message: 'Undo' } }, boom));
-  await register(desk('redoes', call, boom));
+  await register(desk('redoes', { id: 'first', type: 'assign', set: { a: 1 } }, call, boom));
   const sent = () => peer.messages.map(({ parts }) => parts[0].text);
   peer.messages.length = 0;
   await tell('Book', 'undone', 'undoes');
   expect(sent()).toEqual(['Book', 'Undo']);
   peer.messages.length = 0;
   const retry = async ({ id }, how) => api.settled((await api.ok('POST', `/runs/${id}/retry`, how)).id);
-  const reused = await retry(await tell('Pay', 'redone', 'redoes'), {});
+  const reused = await retry(await retry(await tell('Pay', 'redone', 'redoes'), {}), { from_step: 'first' });
   expect([sent(), await said('redone')]).toEqual([['Pay'], ['Pay', 'Pay']]);
   await retry(reused, { from_step: 'call' });
   expect([sent(), (await said('redone')).length]).toEqual([['Pay', 'Pay'], 4]);
@@ -161,7 +169,11 @@ test('a handoff continues the thread with another agent and model, and each stor
   expect(lastRequest()).toContain('apples');
   const { id, messages } = await api.ok('GET', '/threads/passed');
   expect(messages.flatMap(({ agent }) => agent ?? [])).toEqual(['clerk', 'expert', 'clerk', 'expert']);
-  const rows = await query(database, 'SELECT body FROM thread_entries WHERE thread_id = $1 AND position < 3 ORDER BY position', id);
+  const rows = await query(
+    database,
+    'SELECT body FROM thread_entries WHERE thread_id = $1 AND position < 3 ORDER BY position',
+    id,
+  );
   expect(rows.map(({ body }) => JSON.parse(body).history[0].turn.model)).toEqual(['mock/small', 'anthropic/large']);
 });
 
@@ -200,12 +212,32 @@ test.each([
 });
 
 test('a child that needs the thread of the step that waits for it fails with deadlock', async () => {
-  await register({ ...desk('inner', { id: 'back', type: 'workflow', workflow_id: 'outer', input: { say: 'inside', on: 'loop' } }), inputs: {} });
+  await register({
+    ...desk('inner', { id: 'back', type: 'workflow', workflow_id: 'outer', input: { say: 'inside', on: 'loop' } }),
+    inputs: {},
+  });
   await register({ ...desk('outer', ask()), agents: { clerk: { tools: ['workflow:inner'] } } });
   model.script(({ turn }) => (turn === 1 ? { toolCalls: [{ name: 'run_inner', arguments: {} }] } : 'ok'));
   expect(await tell('outside', 'loop', 'outer')).toMatchObject(COMPLETED);
   expect(await said('loop')).toEqual(['outside', '', expect.stringContaining('cannot end before this one does'), 'ok']);
   await inLine(0);
+});
+
+test('a child that is queued behind a run that waits for the thread fails with deadlock', async () => {
+  const back = { id: 'back', type: 'workflow', workflow_id: 'holder', input: { say: 'inside', on: 'queue' } };
+  await register({ ...desk('single', back), inputs: {}, concurrency: { key: 'all', limit: 1 } });
+  await register({ ...desk('holder', ask()), agents: { clerk: { tools: ['workflow:single'] } } });
+  const queued = Promise.withResolvers();
+  const call = { toolCalls: [{ name: 'run_single', arguments: {} }] };
+  model.script(({ turn }) => (turn === 1 ? queued.promise.then(() => call) : 'ok'));
+  const outside = await start('outside', 'queue', 'holder');
+  await inLine(1);
+  const other = await api.ok('POST', '/runs', { workflow_id: 'single' });
+  await eventually(async () => expect((await api.ok('GET', `/runs/${other.id}`)).status).toBe('waiting'));
+  queued.resolve();
+  for (const { id } of [outside, other])
+    await eventually(async () => expect(await api.settled(id)).toMatchObject(COMPLETED));
+  expect((await said('queue'))[2]).toContain('"concurrency" key');
 });
 
 test('a name is another thread in another workflow or namespace, and in a document that is sent with its run', async () => {

@@ -17,5 +17,5 @@ test('a case gives a thread its earlier messages, and checks what it holds after
   ];
   const report = await testWorkflow({ source, cases }, { settings: NO_SETTINGS });
   const problems = report.cases.flatMap(({ name, problems: own }) => own.map(({ message }) => `${name}: ${message}`));
-  expect(problems).toEqual([expect.stringMatching(/^wrong: .*threads\.c/)]);
+  expect(problems).toEqual([2, 3, 4, 5].map((n) => expect.stringContaining(`wrong: threads.c[${n}]: expected`)));
 });

@@ -13,9 +13,9 @@ import {
   schemaProblems,
   weigh,
 } from '@belay/workflow-model';
-import { leaveThread } from './leave-thread.ts';
 import type { Command } from './commands.ts';
 import type { Signal } from './events.ts';
+import { leaveThread } from './leave-thread.ts';
 import { returnPermits } from './permits.ts';
 import { numberOf } from './plan-index.ts';
 import { START_STEP } from './policies/start-step.ts';

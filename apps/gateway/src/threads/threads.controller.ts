@@ -29,7 +29,10 @@ const listQuery = pageByName.extend({
 
 @Controller('threads')
 export class ThreadsController {
-  constructor(private readonly runs: RunStore, private readonly idempotency: Idempotency) {}
+  constructor(
+    private readonly runs: RunStore,
+    private readonly idempotency: Idempotency,
+  ) {}
 
   @Get()
   @Operation({
@@ -70,12 +73,19 @@ export class ThreadsController {
   }
 
   @Delete(':id')
-  @Operation({ id: 'deleteThread', summary: 'Delete a thread that no step is using', scopes: ['write'], status: 204, mutates: true })
+  @Operation({
+    id: 'deleteThread',
+    summary: 'Delete a thread that no step is using',
+    scopes: ['write'],
+    status: 204,
+    mutates: true,
+  })
   async delete(@Caller() caller: Principal, @Param('id') id: string, @IdempotencyKey() key: string | undefined) {
     await this.idempotency.once(caller, key, {
       request: ['delete thread', id],
       carryOut: (operationId) => this.#delete(caller, id, operationId),
-      recover: async (operationId) => (await this.runs.threads.wasDeletedBy(caller.namespace, operationId)) || undefined,
+      recover: async (operationId) =>
+        (await this.runs.threads.wasDeletedBy(caller.namespace, operationId)) || undefined,
     });
   }
 

@@ -52,7 +52,7 @@ export interface ReadyCall extends Pick<CallRequest, 'signal' | 'ask' | 'mayWrit
 }
 
 export async function sendCall(context: WorkerContext, sender: Sender, call: ReadyCall): Promise<CallOutcome> {
-  const { target, prepared, command, signal, ask, mayWrite } = call;
+  const { target, command, signal, ask, mayWrite } = call;
   const watch = context.telemetry.watchCall(sender, target, command, sender.traceparent);
   const meter = asksModels(target) ? new CallMeter(context, sender, watch, signal) : undefined;
   const live = { signal, ask, mayWrite, meter, traceparent: watch.traceparent };

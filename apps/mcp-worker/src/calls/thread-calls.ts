@@ -2,7 +2,7 @@
 
 import { type CallOutcome, isTurnRequest, type SendCall } from '@belay/engine';
 import type { CallRequest, PreparedCall } from '@belay/runtime';
-import type { CallTarget, ConversationPlace, Shortening, TurnResult } from '@belay/workflow-model';
+import type { CallTarget, ConversationPlace, Json, Shortening, TurnResult } from '@belay/workflow-model';
 import { throughOutages } from '../through-outages.ts';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 
@@ -28,14 +28,15 @@ async function sendWithPast(
   if (!isTurnRequest(turn) || !turn.thread) return prepared.send(request);
   const { thread } = turn;
   const changes = await throughOutages(() => threads.compaction(namespace, thread), request.signal);
-  const context: Shortening = Object.assign({}, ...changes.map((text) => JSON.parse(text)), turn.context);
+  const kept: Shortening[] = JSON.parse(`[${changes.join()}]`);
+  const context: Shortening = Object.assign({}, ...kept, turn.context);
   const skipped = context.summarised?.message ?? 0;
   const { bodies, bytes } = await throughOutages(
     () => threads.past(namespace, thread, skipped, runLimits.runBytes),
     request.signal,
   );
   const send = (shortening: Shortening) => {
-    const past = bodies.map((body) => JSON.parse(body));
+    const past: Json[] = JSON.parse(`[${bodies.join()}]`);
     return prepared.send({ ...request, arguments: { ...turn, past, past_skipped: skipped, context: shortening } });
   };
   const sizes = bodies.map((body) => Buffer.byteLength(body));

@@ -8,8 +8,12 @@ import { groupBy } from '@belay/workflow-model';
 export function isDeadlock(parent: string, child: string, waits: readonly Wait[]): boolean {
   if (parent === child) return true;
   // A cycle through the parent's hold on a thread comes back to the child without passing the parent's run.
-  if (!waits.some(({ awaited }) => awaited === parent || awaited === child)) return false;
-  const stuck = groupBy([...waits, { waiter: parent, awaited: child, limit: null }], ({ waiter }) => waiter);
+  if (!waits.some(({ awaited, holdOf }) => awaited === parent || (awaited === child && holdOf === parent)))
+    return false;
+  const stuck = groupBy(
+    [...waits, { waiter: parent, awaited: child, limit: null, holdOf: null }],
+    ({ waiter }) => waiter,
+  );
   for (let before = -1; stuck.size !== before; ) {
     before = stuck.size;
     for (const [run, own] of stuck) {

@@ -28,9 +28,11 @@ export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch>
     const actual = state === 'completed' || state === 'failed' ? state : null;
     yield* about('compensation', differences('compensation', expect.compensation?.status ?? null, actual));
   }
-  for (const [name, expected] of Object.entries(expect.threads ?? {})) {
-    const actual = (run.threads.messages.get(name) ?? []).map(({ role, content }) => ({ role, content }));
-    yield* about('threads', differences(`threads.${name}`, expected, actual));
+  if (expect.threads) {
+    const said = (name: string) =>
+      (run.threads.messages.get(name) ?? []).map(({ role, content }) => ({ role, content }));
+    const actual = Object.fromEntries(Object.keys(expect.threads).map((name) => [name, said(name)]));
+    yield* about('threads', differences('threads', expect.threads, actual));
   }
   const { sent } = run.calls;
   if (expect.calls)

@@ -16,7 +16,6 @@ import {
 import { isJsonObject, type Json, type JsonObject, jsonEquals, weigh } from '@belay/workflow-model';
 import { failureIn } from '../failure.ts';
 import { AgentClient, type OutgoingMessage, type Reply, type Transport } from './agent-client.ts';
-import { isUnknownContext } from './task-conversation.ts';
 import { Concealment } from './concealment.ts';
 import type { KnownAgent } from './directory.ts';
 import {
@@ -30,6 +29,7 @@ import {
   textsIn,
   WRAPPED_DATA,
 } from './read-wire.ts';
+import { isUnknownContext } from './task-conversation.ts';
 import type { TaskStream } from './task-streams.ts';
 
 /** Progress notes that came and went between two polls are found in the history. */

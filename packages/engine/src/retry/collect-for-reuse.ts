@@ -1,3 +1,4 @@
+import { THREAD_DIGEST } from '../blocks/thread.ts';
 import { isStopped } from '../calls/unsettled.ts';
 import { type Failure, isResultLost } from '../state.ts';
 import { type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
@@ -137,7 +138,9 @@ function markToDoAgain(
   choice: RetryChoice,
 ): void {
   const { from, fromStart, mayConfirm = false } = choice;
-  const named = fromStart || from === undefined ? undefined : findStep(steps, from);
+  const onThreads = callsOnThreads(steps);
+  const found = fromStart || from === undefined ? undefined : findStep(steps, from);
+  const named = found && (onThreads.get(`${found.path}/thread`) ?? found);
   const start = fromStart ? 'beginning' : named ? 'named_step' : 'failure';
   const own = steps.filter(isCallOrWait);
   const lastPart = lastPartOfFailedStep(own, error);
@@ -153,9 +156,22 @@ function markToDoAgain(
     const record = records.get(step.path);
     if (record && again) records.set(step.path, { ...withoutFailure(record), again });
   }
+  // A call that is not confirmed may be reused. It then keeps its place in the thread, so that it is not added twice.
+  for (const [path, call] of onThreads) {
+    const record = records.get(path);
+    if (record) records.set(path, { ...record, again: call === named ? 'if_harmless' : undefined });
+  }
   // Row A4: with no result to reuse, the named call opens a work item for someone who does have the right to confirm.
   const unconfirmed = named && !mayConfirm ? records.get(named.path) : undefined;
   if (unconfirmed) records.set(unconfirmed.path, { ...unconfirmed, end: null });
+}
+
+/** An A2A call on a thread is a step of two parts, `thread` and `send`. This gives each `send` by the path of its `thread`. */
+function callsOnThreads(steps: readonly ReplayedStep[]): Map<string, ReplayedStep> {
+  const threads = new Set(steps.filter(({ digest }) => digest === THREAD_DIGEST).map(({ path }) => path));
+  const calls = steps.filter((step) => step.calls !== undefined && step.path.endsWith('/send'));
+  const pairs = calls.map((call) => [call.path.replace(/send$/, 'thread'), call] as const);
+  return new Map(pairs.filter(([path]) => threads.has(path)));
 }
 
 /** Applies table E. */

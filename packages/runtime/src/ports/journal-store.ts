@@ -180,6 +180,8 @@ export interface Wait {
   readonly waiter: string;
   readonly awaited: string;
   readonly limit: number | null;
+  /** If the waiter is a step's hold on a thread: that step's run. */
+  readonly holdOf: string | null;
 }
 
 export interface RunProgress {

@@ -1,4 +1,4 @@
-import { messagesOf } from '@belay/workflow-model';
+import { messagesOf, type ThreadEntry } from '@belay/workflow-model';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import type { StoredThread, StoredThreadEntry } from '../ports/thread-store.ts';
@@ -60,9 +60,10 @@ export function viewThreadSummary({
 }
 
 export function viewThread(thread: StoredThread, entries: readonly StoredThreadEntry[]): Thread {
-  const messages = entries.flatMap(({ body, runId, path, createdAt }) =>
-    messagesOf(JSON.parse(body)).map((message) => ({ ...message, run_id: runId, path, at: createdAt.toISOString() })),
-  );
+  const messages = entries.flatMap(({ body, runId, path, createdAt }) => {
+    const entry: ThreadEntry = JSON.parse(body);
+    return messagesOf(entry).map((message) => ({ ...message, run_id: runId, path, at: createdAt.toISOString() }));
+  });
   const last = entries.at(-1)?.position ?? thread.length;
   return { ...viewThreadSummary(thread), messages, next: last < thread.length ? last : null };
 }

@@ -113,7 +113,8 @@ const READ_WAITS = {
         (SELECT ${GOES_ON} FROM runs WHERE id = next.id), (SELECT NOT has_left FROM thread_holds WHERE id = next.id)
       )
     )
-    SELECT waiter, awaited, run_limit AS "limit" FROM waits WHERE waiter IS NOT NULL`,
+    SELECT waiter, awaited, run_limit AS "limit", (SELECT run_id FROM thread_holds WHERE id = waiter) AS "holdOf"
+    FROM waits WHERE waiter IS NOT NULL`,
 };
 
 export function runWaits(database: Database): RunWaits {

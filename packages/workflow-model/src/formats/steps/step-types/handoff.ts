@@ -80,7 +80,10 @@ export const handoff = stepType(handoffSchema, (written, step) => {
     const call = send(step, written);
     // The answer is checked before it joins the thread, since a step that fails must leave no trace there.
     const { outputSchema } = step.header;
-    const onThread = thread && { ...callOnThread(call, variable(TARGET, ['id']), thread), ...(outputSchema && { outputSchema }) };
+    const onThread = thread && {
+      ...callOnThread(call, variable(TARGET, ['id']), thread),
+      ...(outputSchema && { outputSchema }),
+    };
     branch(onThread ?? call, variable(TARGET, ['is_peer']));
   }
   if (step.header.output !== undefined && (isOwn || id === null)) {

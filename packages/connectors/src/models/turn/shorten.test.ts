@@ -96,7 +96,7 @@ test.each([
   [40, false, 2],
   [200, true, 0],
 ])(
-  'a task of %i turns goes on past the window (known: %s)',
+  'a task of %i turns goes on past the window, with the window known: %s',
   async (calls, known, mostOverflows) => {
     const { world, overflows, summaries, bytes } = await work({ calls, known });
     expect(world.output ?? world.error).toEqual({ said: 'Done' });
@@ -114,7 +114,7 @@ test.each([
   [4000, 10_000, false],
   [8000, 4000, true],
 ])(
-  '40 turns finish in %i tokens with results of %i bytes (known: %s)',
+  '40 turns finish in %i tokens with results of %i bytes, with the window known: %s',
   async (window, bytes, known) => {
     const { world, overflows } = await work({ calls: 40, window, known, result: 'word '.repeat(bytes / 5) });
     expect(world.output ?? world.error).toEqual({ said: 'Done' });
@@ -138,7 +138,7 @@ test.each([
   ['a turn', false, (_, { turns }) => turns >= 30],
   ['a summary', false, ({ tools }) => tools.length === 0],
 ])(
-  'a model with a smaller window takes over at %s (known: %s)',
+  'a model with a smaller window takes over at %s, with the window known: %s',
   async (_, known, isDown) => {
     const instead = (request, seen) => {
       if (request.model !== 'large') return undefined;
@@ -184,12 +184,15 @@ test.each([true, false])(
 test.each([
   [true, 0],
   [false, 1],
-])('a server that limits every answer is not taken for a full window (known: %s)', async (known, postponed) => {
-  const instead = ({ input }, { turns }) =>
-    turns === 4 && { text: 'Cut', finishReason: 'length', usage: { input, output: 40 } };
-  const { world } = await work({ calls: 9, known, instead });
-  expect([world.error.code, mock.requests.length]).toEqual(['answer_too_long', 5 + postponed]);
-});
+])(
+  'a server that limits every answer is not taken for a full window, with the window known: %s',
+  async (known, postponed) => {
+    const instead = ({ input }, { turns }) =>
+      turns === 4 && { text: 'Cut', finishReason: 'length', usage: { input, output: 40 } };
+    const { world } = await work({ calls: 9, known, instead });
+    expect([world.error.code, mock.requests.length]).toEqual(['answer_too_long', 5 + postponed]);
+  },
+);
 
 const failsAtSummary = ({ tools }, { summaries }) => tools.length === 0 && summaries > 0 && refuse('No.');
 
@@ -231,10 +234,13 @@ test.each([
   ]);
 });
 
-test.each([true, false])('a task that can never fit fails after one request (known: %s)', async (known) => {
-  const { world, overflows } = await work({ calls: 1, known, prompt: 'word '.repeat(8000) });
-  expect([world.error.code, overflows]).toEqual(['context_overflow', 1]);
-});
+test.each([true, false])(
+  'a task that can never fit fails after one request, with the window known: %s',
+  async (known) => {
+    const { world, overflows } = await work({ calls: 1, known, prompt: 'word '.repeat(8000) });
+    expect([world.error.code, overflows]).toEqual(['context_overflow', 1]);
+  },
+);
 
 test.each([
   [['', '{}', '{"n": 1}'], 3, undefined],

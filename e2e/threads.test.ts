@@ -233,7 +233,8 @@ test('a child that is queued behind a run that waits for the thread fails with d
   const outside = await start('outside', 'queue', 'holder');
   await inLine(1);
   const other = await api.ok('POST', '/runs', { workflow_id: 'single' });
-  await eventually(async () => expect((await api.ok('GET', `/runs/${other.id}`)).status).toBe('waiting'));
+  const isInLine = "SELECT FROM runs WHERE ancestors = ARRAY[$1::uuid] AND state = 'parked'";
+  await eventually(async () => expect(await query(database, isInLine, other.id)).toHaveLength(1));
   queued.resolve();
   for (const { id } of [outside, other])
     await eventually(async () => expect(await api.settled(id)).toMatchObject(COMPLETED));

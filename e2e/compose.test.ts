@@ -100,6 +100,12 @@ test('unless tracing is configured, no process loads its SDK and no tool is sent
   expect(modules.match(/\/@opentelemetry\/(?!api\/)[^/]+/g)).toBeNull();
 });
 
+test("no app loads the MCP SDK's server before a client asks for it", async () => {
+  const modules = await readFile(join(project.dir, 'modules'), 'utf8');
+  expect(modules).toContain('/fastify/');
+  expect(modules.match(/\/@modelcontextprotocol\/server\/.*/g)).toBeNull();
+});
+
 test('no app is ready while Redis is away, yet each stays alive and recovers', async () => {
   await redis.stop();
   await eventually(async () => expect(await failing()).toEqual(['queue', 'queue', 'queue sweeps', 'queue']));

@@ -2,7 +2,6 @@
 import { parseJsonText } from '@belay/platform';
 import { forVersion, type WorkItem } from '@belay/runtime';
 import { BelayError, isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
-import { fromJsonText } from '../mcp/calls/item-form.ts';
 
 export interface Field {
   readonly name: string;
@@ -128,4 +127,14 @@ function valueOf({ name, read }: Field, posted: URLSearchParams): Json | undefin
 
 function unfit(message: string): BelayError {
   return new BelayError('invalid_output', message);
+}
+
+/** Parses text as JSON. Text that is not JSON is returned unchanged, for the item's schema to accept or refuse. */
+export function fromJsonText(value: Json): Json {
+  if (typeof value !== 'string') return value;
+  try {
+    return parseJsonText(value, 'The answer');
+  } catch {
+    return value;
+  }
 }

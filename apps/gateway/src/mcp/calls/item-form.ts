@@ -1,7 +1,7 @@
-import { parseJsonText } from '@belay/platform';
 import type { WorkItem } from '@belay/runtime';
 import { BelayError, isJsonList, isJsonObject, type Json, type JsonObject, ownField } from '@belay/workflow-model';
 import { type ElicitRequestFormParams, isSpecType } from '@modelcontextprotocol/server';
+import { fromJsonText } from '../../answers/answer-form.ts';
 
 type Field = ElicitRequestFormParams['requestedSchema']['properties'][string];
 
@@ -69,14 +69,4 @@ function fieldOf(schema: Json): { field: Field; read: (value: Json) => Json } {
 
 function asGiven(value: Json): Json {
   return value;
-}
-
-/** Parses text as JSON. Text that is not JSON is returned unchanged, for the item's schema to accept or refuse. */
-export function fromJsonText(value: Json): Json {
-  if (typeof value !== 'string') return value;
-  try {
-    return parseJsonText(value, 'The answer');
-  } catch {
-    return value;
-  }
 }

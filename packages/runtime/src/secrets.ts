@@ -1,4 +1,4 @@
-import { BelayError, isJsonList, isJsonObject, type Json, type Plan } from '@belay/workflow-model';
+import { BelayError, escapePattern, isJsonList, isJsonObject, type Json, type Plan } from '@belay/workflow-model';
 import { issuedTokens, spellingsOf } from './issued-tokens.ts';
 
 /** A value to mask. Its mask carries its name, if it has one: `[secret:CRM_TOKEN]`. */
@@ -123,10 +123,6 @@ function maskOf(secret: Secret): string {
 function patternOf(spelling: string): string {
   const literal = escapePattern(spelling);
   return spelling.length >= SHORTEST_INSIDE_WORDS ? literal : WORD_START + literal + WORD_END;
-}
-
-function escapePattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 /**

@@ -17,6 +17,7 @@ export { AS_SAVED, DEEPEST_DOCUMENT, DEFAULT_DOCUMENT_LIMITS, type DocumentLimit
 export { looksLikeJson } from './document/parse-json.ts';
 export { type ReadOptions, type ReadResult, readDocument } from './document/read-document.ts';
 export { toYaml } from './document/to-yaml.ts';
+export { escapePattern } from './escape-pattern.ts';
 export { variable } from './expressions/build.ts';
 export { checkCondition, checkExpression, checkTemplate, type ExpressionCheck } from './expressions/cel/check.ts';
 export { findExpressions } from './expressions/cel/embedded.ts';

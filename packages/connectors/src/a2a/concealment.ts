@@ -1,6 +1,6 @@
 import { unescape as decode } from 'node:querystring';
 import { type AgentSettings, basicAuthorization } from '@belay/runtime';
-import { isJsonList, isJsonObject, type Json } from '@belay/workflow-model';
+import { escapePattern, isJsonList, isJsonObject, type Json } from '@belay/workflow-model';
 
 const CREDENTIAL_HEADER = /auth|key|token|secret|cookie|pass/i;
 /** A shorter value would be found inside ordinary words. */
@@ -26,7 +26,7 @@ export class Concealment {
       ...(own ? [own.password, ...own.searchParams.values()] : []),
     ].filter((value) => value.length >= SHORTEST_CREDENTIAL);
     const places = this.#addresses.flatMap(placesOn);
-    this.#pattern = new RegExp([...credentials.map(literal), ...places, literal(url)].join('|'), 'gi');
+    this.#pattern = new RegExp([...credentials.map(escapePattern), ...places, escapePattern(url)].join('|'), 'gi');
   }
 
   isOwn(url: URL): boolean {
@@ -39,7 +39,7 @@ export class Concealment {
 
   /** For a failure's message, which may quote the network's own errors. */
   failure(message: string): string {
-    const hosts = this.#addresses.map(({ hostname }) => literal(hostname)).join('|') || '(?!)';
+    const hosts = this.#addresses.map(({ hostname }) => escapePattern(hostname)).join('|') || '(?!)';
     // The quotes spare the agent's name, which is often that of its host.
     const bare = new RegExp(String.raw`(?<![\w"])(?:${hosts})(?![\w"])`, 'gi');
     return this.text(message).replace(IP_ADDRESS, HIDDEN).replace(bare, HIDDEN).replace(` at ${HIDDEN}`, '');
@@ -58,7 +58,7 @@ export class Concealment {
  * ordinary word, is the domain of a mail address, or is the loopback address, which tells nothing.
  */
 function placesOn({ hostname }: URL): string[] {
-  const host = literal(hostname);
+  const host = escapePattern(hostname);
   const rest = String.raw`(?::\d+)?(?:/[^\s"'<>)]*)?`;
   const isTelling = /[.:]/.test(hostname) && !/^(127\.|\[::1\])/.test(hostname);
   return [
@@ -66,8 +66,4 @@ function placesOn({ hostname }: URL): string[] {
     String.raw`(?<![a-z\d.-])${host}(?=:\d)${rest}`,
     ...(isTelling ? [String.raw`(?<![a-z\d.@-])${host}(?![\w-]|\.\w)${rest}`] : []),
   ];
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -1,4 +1,5 @@
 import { type DocumentPath, formatPath, type Site } from '../diagnostics/report.ts';
+import { escapePattern } from '../escape-pattern.ts';
 import type { Json } from '../values/json.ts';
 import type { Lines } from './lines.ts';
 import type { Tree } from './tree-builder.ts';
@@ -36,7 +37,7 @@ export class Document {
     if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);
     // Search further than the value's length, because indentation makes it longer in the file.
     const written = text.slice(offset, offset + 4 * value.length + 200);
-    const names = segments.map((segment) => segment.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('\\]?[.[]');
+    const names = segments.map(escapePattern).join('\\]?[.[]');
     const start = [`\\$(?:\\{\\s*)?${names}(?!\\w)`, `(?<![\\w.])${names}(?!\\w)`]
       .map((pattern) => written.search(new RegExp(pattern)))
       .find((index) => index >= 0 && written.slice(0, index).replace(/\s+/g, '').length <= value.length);

@@ -313,7 +313,7 @@ export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.
 export { type Toolset, toolsetSchema } from './tools/toolset-view.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';
-export { within } from './within.ts';
+export { waitAtMost, within } from './within.ts';
 export { describeKind, wordIssue } from './word-issue.ts';
 export {
   ConsentWaits,

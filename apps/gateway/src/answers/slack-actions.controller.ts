@@ -1,7 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Problems, Public, problemSchema } from '@belay/platform';
-import { admits, ItemStore, Logger, namespaceSchema, principalOf, viewItem, WorkItems } from '@belay/runtime';
+import {
+  admits,
+  ItemStore,
+  Logger,
+  namespaceSchema,
+  principalOf,
+  viewItem,
+  WorkItems,
+  waitAtMost,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { MessageStore } from '@belay/store';
 import { BelayError, messageOf, parseJson } from '@belay/workflow-model';
@@ -75,7 +83,7 @@ export class SlackActionsController implements OnModuleDestroy {
       .catch((error) => this.logger.warn({ notice: name, reason: messageOf(error) }, 'A click in Slack got no reply'))
       .finally(() => this.#underWay.delete(handling));
     this.#underWay.add(handling);
-    await Promise.race([handling, sleep(REPLY_WITHIN_MS, undefined, { ref: false })]);
+    await waitAtMost(REPLY_WITHIN_MS, handling);
   }
 
   async onModuleDestroy(): Promise<void> {

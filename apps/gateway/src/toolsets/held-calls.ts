@@ -12,6 +12,7 @@ import {
   RunWatcher,
   runNotFound,
   Signals,
+  waitAtMost,
   writeBounded,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
@@ -126,7 +127,7 @@ export class HeldCalls implements OnModuleDestroy {
     const write = this.#write(() => this.store.hold(runId));
     this.#holds.set(runId, write);
     void write.then(() => this.#holds.get(runId) === write && this.#holds.delete(runId));
-    return Promise.race([write, sleep(HOLD_WAIT_MS, undefined, { ref: false })]);
+    return waitAtMost(HOLD_WAIT_MS, write);
   }
 
   /**
@@ -167,7 +168,7 @@ export class HeldCalls implements OnModuleDestroy {
 
   async onModuleDestroy(): Promise<void> {
     this.#isStopping = true;
-    await Promise.race([Promise.all(this.#writes), sleep(WRITE_AGAIN_MS, undefined, { ref: false })]);
+    await waitAtMost(WRITE_AGAIN_MS, Promise.all(this.#writes));
     await this.presence.leave();
   }
 
@@ -258,9 +259,9 @@ export class HeldCalls implements OnModuleDestroy {
     return { ...call, mayBeAnswered: isRetry === true || (gateway !== null && hasEnded(status)) };
   }
 
-  #holdsAreWritten(): Promise<boolean> {
+  #holdsAreWritten(): Promise<boolean | undefined> {
     const written = Promise.all(this.#holds.values()).then(() => true);
-    return Promise.race([written, sleep(5 * HOLD_WAIT_MS, false, { ref: false })]);
+    return waitAtMost(5 * HOLD_WAIT_MS, written);
   }
 
   /** A workflow with an `idempotency_key` knows its own repeats. */

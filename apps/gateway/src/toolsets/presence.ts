@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Mailboxes, outsideRequest } from '@belay/runtime';
+import { Mailboxes, outsideRequest, waitAtMost } from '@belay/runtime';
 import { type EarlierCall, ToolCallStore } from '@belay/store';
 import { Injectable } from '@nestjs/common';
 
@@ -35,7 +35,7 @@ export class Presence {
     const opened = this.#mailbox.catch(() => {
       this.#mailbox = undefined;
     });
-    return Promise.race([opened, sleep(BEAT_MS, undefined, { ref: false })]);
+    return waitAtMost(BEAT_MS, opened);
   }
 
   inquire(): Inquiry {

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger, SecretMask } from '@belay/runtime';
+import { waitAtMost } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import { parseTraceParent, setGlobalErrorHandler } from '@opentelemetry/core';
@@ -101,7 +101,7 @@ export async function openTracer(settings: TracingSettings, logger: Logger, secr
         },
       };
     },
-    close: () => Promise.race([provider.shutdown().catch(complain), sleep(LAST_EXPORT_MS, undefined, { ref: false })]),
+    close: () => waitAtMost(LAST_EXPORT_MS, provider.shutdown().catch(complain)),
   };
 }
 

@@ -1,13 +1,4 @@
-import {
-  BUDGET_EXCEEDED,
-  type CallOutcome,
-  hasEnded,
-  type OfferedTool,
-  type Origin,
-  offerWorkflow,
-  type RemoteOutcome,
-  refuseOverBudget,
-} from '@belay/engine';
+import { type CallOutcome, hasEnded, type OfferedTool, type Origin, offerWorkflow } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
 import {
   type CallingRun,
@@ -15,7 +6,6 @@ import {
   type ClaimedRun,
   childId,
   type Follower,
-  findUnknownOutcome,
   JournalStore,
   keysOfRun,
   liveHead,
@@ -23,14 +13,12 @@ import {
   type ParentCall,
   PlanCache,
   type PreparedCall,
-  parentOf,
   prepareReuse,
   type RunKey,
   RunStore,
   Signals,
   type StoredRun,
   type Unprepared,
-  viewRun,
   type WorkflowHead,
   WorkflowStore,
 } from '@belay/runtime';
@@ -41,7 +29,6 @@ import {
   checkInput,
   chooseJob,
   inputSchemaOf,
-  isWorkflowTool,
   listBlocks,
   messageOf,
   type Plan,
@@ -51,8 +38,9 @@ import {
 } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { throughOutages } from '../through-outages.ts';
-import { deadlock, endOf, outcomeOf } from './child-outcome.ts';
+import { deadlock, outcomeOf } from './child-outcome.ts';
 import { isDeadlock } from './deadlock.ts';
+import { RunEnds } from './run-ends.ts';
 
 /**
  * Starts and cancels child runs. A child's id is derived from the parent's call, so starting it again is harmless, and
@@ -64,6 +52,8 @@ import { isDeadlock } from './deadlock.ts';
  */
 @Injectable()
 export class ChildRuns {
+  readonly ends: RunEnds;
+
   constructor(
     private readonly settings: Settings,
     private readonly journal: JournalStore,
@@ -71,8 +61,10 @@ export class ChildRuns {
     private readonly workflows: WorkflowStore,
     private readonly plans: PlanCache,
     private readonly signals: Signals,
-    private readonly ownRuns: OwnRuns,
-  ) {}
+    ownRuns: OwnRuns,
+  ) {
+    this.ends = new RunEnds(journal, runs, plans, signals, ownRuns);
+  }
 
   async prepare(
     { workflow: workflowId, job, undo }: Extract<CallTarget, { kind: 'workflow' }>,
@@ -130,16 +122,16 @@ export class ChildRuns {
       if (progress.status === 'waiting') await this.signals.send(parent, { type: 'remote_waiting', ...news });
       return;
     }
-    if (await this.#cancel(child, undo !== 'skip')) {
+    if (await this.ends.cancel(child, undo !== 'skip')) {
       // The child may be slow to pass this on, and the plain cancel that follows its parent's end must not come first.
       for (const below of undo === 'skip' ? await this.runs.liveDescendants(child) : [])
-        await this.#cancel(below, false);
+        await this.ends.cancel(below, false);
       return;
     }
     const follower = await this.journal.waits.follower(child.namespace, child.runId);
     if (!follower) return undo === 'wait' ? this.#tellOfAbsentChild(parent, call, child) : undefined;
     const message = `The step stopped waiting for the run ${follower.runId}.`;
-    await this.#endFollowing(follower, { kind: 'refused', code: 'child_cancelled', message });
+    await this.ends.endFollowing(follower, { kind: 'refused', code: 'child_cancelled', message });
   }
 
   /** The child has ended or was never started. Its parent has no deadline, and would otherwise wait for ever. */
@@ -147,7 +139,7 @@ export class ChildRuns {
     const found = await this.runs.get(child);
     const never = { kind: 'refused', code: 'child_cancelled', message: 'The child run was not started.' } as const;
     // A worker that had lost the parent has only just started it.
-    if (found && !found.endedAt && (await this.#cancel(child))) return;
+    if (found && !found.endedAt && (await this.ends.cancel(child))) return;
     if (found && !found.endedAt) return this.#tellOfAbsentChild(parent, call, child);
     await this.signals.send(parent, {
       type: 'remote_ended',
@@ -155,64 +147,6 @@ export class ChildRuns {
       outcome: found ? outcomeOf(found) : never,
       at: Date.now(),
     });
-  }
-
-  /**
-   * Called once a run's end is committed: signals its parent and its followers, cancels its descendants, and gives up
-   * its place in a queue and its lease. It is safe to repeat.
-   */
-  async notifyFamilyOfEnd(run: ClaimedRun): Promise<void> {
-    const { signals } = this;
-    const found = await this.runs.get(run);
-    if (!found?.endedAt) return;
-    const { compensation } = viewRun(found);
-    if (found.undoOf && compensation) await this.runs.noteUndone({ ...run, runId: found.undoOf }, compensation.status);
-    const parent = parentOf(run.namespace, run);
-    if (parent)
-      await signals.send(parent.run, {
-        type: 'remote_ended',
-        ...parent.call,
-        outcome: await this.#withBudgetsAbove(run, await this.#forModel(parent.call, run, found, outcomeOf(found))),
-        at: Date.now(),
-      });
-    for (const descendant of await this.runs.liveDescendants(run)) await this.#cancel(descendant);
-    const { waits } = this.journal;
-    for (const follower of run.mayBeFollowed ? await waits.followers(run) : [])
-      await this.#tellFollower(follower, found);
-    for (const { rootId, ...wake } of run.hasQueue ? await waits.leaveQueue(run) : [])
-      if (this.#drives(rootId)) signals.wake(wake);
-    await this.journal.close(run);
-  }
-
-  /**
-   * A child may go on from an unknown outcome, and then fail for another cause. A model that was told only of that cause
-   * might run the workflow again, and so repeat the call.
-   */
-  async #forModel(
-    call: ParentCall,
-    { namespace }: RunKey,
-    child: StoredRun,
-    outcome: RemoteOutcome,
-  ): Promise<RemoteOutcome> {
-    const isPlain = outcome.kind === 'error' || (outcome.kind === 'refused' && !outcome.uncertain);
-    if (!isPlain || child.status !== 'failed' || !isWorkflowTool(call.path)) return outcome;
-    const path = await findUnknownOutcome({ store: this.runs, plans: this.plans }, namespace, child);
-    if (path === undefined) return outcome;
-    const message = `${outcome.message} The outcome of its call at ${path} is unknown.`;
-    return { ...outcome, kind: 'refused', message, uncertain: true };
-  }
-
-  async #tellFollower(follower: Follower, ended: StoredRun): Promise<void> {
-    const call: ParentCall = JSON.parse(follower.parentCall);
-    await this.#endFollowing(follower, await this.#forModel(call, follower, ended, endOf(viewRun(ended))));
-  }
-
-  /** A child that has spent only its own budget fails its step. If a budget above it is spent, its parent fails too. */
-  async #withBudgetsAbove(child: ClaimedRun, outcome: RemoteOutcome): Promise<RemoteOutcome> {
-    if (!child.budgetAbove || outcome.kind !== 'refused' || outcome.code !== BUDGET_EXCEEDED) return outcome;
-    const budgets = await this.runs.budgets.limiting(child);
-    const isSpent = budgets.some((budget) => budget.runId !== child.runId && refuseOverBudget(budget, budget.spent));
-    return isSpent ? { ...outcome, endsRun: true } : outcome;
   }
 
   async #start(
@@ -339,7 +273,7 @@ export class ChildRuns {
     // The parent is told first, or it might hear only that its child was cancelled.
     const outcome = deadlock(`A run of ${child.workflowId} needs a place under its "concurrency" key`);
     await this.signals.send(parent, { type: 'remote_ended', ...call, outcome, at: Date.now() });
-    await this.#cancel(child);
+    await this.ends.cancel(child);
   }
 
   /** False if retention has just removed the run, which frees its key. */
@@ -351,7 +285,7 @@ export class ChildRuns {
     const progress = await waits.progress(followed);
     if (progress && !hasEnded(progress.status)) {
       if (await this.#waitsForEver(parentId, followed)) {
-        await this.#endFollowing(
+        await this.ends.endFollowing(
           follower,
           deadlock(`The run ${runId} of ${workflowId} has this step's "idempotency_key"`),
         );
@@ -369,23 +303,8 @@ export class ChildRuns {
       return true;
     }
     const ended = progress && (await this.runs.get(followed));
-    await (ended ? this.#tellFollower(follower, ended) : waits.unfollow(follower));
+    await (ended ? this.ends.tellFollower(follower, ended) : waits.unfollow(follower));
     return ended !== null;
-  }
-
-  /** The outcome has no usage, since the tokens count for whoever started the run. */
-  async #endFollowing(follower: Follower, outcome: RemoteOutcome): Promise<void> {
-    const { namespace, parentId, rootId, runId: joined } = follower;
-    const call: ParentCall = JSON.parse(follower.parentCall);
-    const parent = { runId: parentId, namespace };
-    const event = { type: 'remote_ended', ...call, outcome: { ...outcome, joined }, at: Date.now() } as const;
-    await (!rootId || this.#drives(rootId) ? this.signals.send(parent, event) : this.journal.signal(parent, event));
-    await this.journal.waits.unfollow(follower);
-  }
-
-  /** A command that drives only its own runs wakes no others. Whoever sweeps those finds that they are ready. */
-  #drives(rootId: string): boolean {
-    return this.ownRuns.roots?.has(rootId) ?? true;
   }
 
   /** It is asked once the wait is committed, so of two runs that begin to wait for each other, one at least sees both waits. */
@@ -413,10 +332,6 @@ export class ChildRuns {
       before && { run: origin.run, ...before, differs: differs ?? before.differs },
       fromStart,
     );
-  }
-
-  #cancel(run: RunKey, compensate = true): Promise<boolean> {
-    return this.signals.cancel(run, 'its parent', compensate);
   }
 }
 

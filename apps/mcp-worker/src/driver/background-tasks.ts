@@ -67,7 +67,7 @@ export function notifyFamilyOfEnd(
   const { children, givenUp, logger } = context;
   const notify = async () => {
     if (mayHoldThreads) await leaveAllThreads(context, run);
-    await children.notifyFamilyOfEnd(run);
+    await children.ends.notifyFamilyOfEnd(run);
   };
   return throughOutages(notify, givenUp).catch((error) =>
     logger.warn({ run_id: run.runId, reason: messageOf(error) }, "A run's family has yet to be told of its end"),

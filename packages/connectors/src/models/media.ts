@@ -32,9 +32,8 @@ export function leftOut(index: number, reason = BLIND): string {
   return `\n[Image ${index + 1} is left out: ${reason}.]`;
 }
 
-/** Takes the files out of a tool's result. */
-export function takeMedia(value: Json): { value: Json; images: Image[] } {
-  const images: Image[] = [];
+/** Takes the files out of a tool's result. Its images are added to `images`, and numbered after those. */
+export function takeMedia(value: Json, images: Image[] = []): { value: Json; images: Image[] } {
   return { value: withNotes(value, images), images };
 }
 

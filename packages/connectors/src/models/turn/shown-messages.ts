@@ -51,18 +51,24 @@ function resultsOf(turn: TurnResult, outcomes: readonly ToolOutcome[], mostBytes
     const isError = 'error' in outcome;
     // Most wire formats have no mark for an error, so the text itself says so.
     const { value, images } = takeMedia('error' in outcome ? `Error: ${outcome.error}` : outcome.value);
-    const text = noteOfEdit(outcome, asked, mostBytes) + truncate(textOf(value), mostBytes);
-    const note = `${noteOfEdit(outcome, asked, LONGEST_EDIT_IN_NOTE)}[This ${isError ? 'error' : 'result'} was dropped to save room.]`;
+    const edited = editOf(outcome, asked, images);
+    const text = noteOfEdit(edited, mostBytes) + truncate(textOf(value), mostBytes);
+    const note = `${noteOfEdit(edited, LONGEST_EDIT_IN_NOTE)}[This ${isError ? 'error' : 'result'} was dropped to save room.]`;
     return { id, name, text, images, isError, note };
   });
+}
+
+/** The arguments, if an approver changed them. Their images join those of the result. */
+function editOf({ edited_arguments: edited }: ToolOutcome, asked: Json, images: Image[]): Json | undefined {
+  return edited === undefined || jsonEquals(edited, asked) ? undefined : takeMedia(edited, images).value;
 }
 
 /**
  * Tells the model that an approver changed its call's arguments. Otherwise it would report, say, the amount that it
  * asked for and not the one that was paid.
  */
-function noteOfEdit({ edited_arguments: edited }: ToolOutcome, asked: Json, mostBytes: number): string {
-  if (edited === undefined || jsonEquals(edited, asked)) return '';
+function noteOfEdit(edited: Json | undefined, mostBytes: number): string {
+  if (edited === undefined) return '';
   return `[An approver changed the arguments. The call used these in place of yours: ${truncate(JSON.stringify(edited), mostBytes)}]\n`;
 }
 
